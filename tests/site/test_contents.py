@@ -5,7 +5,10 @@ import re
 import pytest
 from markupsafe import Markup
 
+from kwiki.evidence.assessment import assess
+from kwiki.site.catalog import Catalog
 from kwiki.site.contents import build_site
+from kwiki.site.picture import draw_picture
 from support import CLAIM, KERNEL, MANIFEST, PAGE, PROBLEM, gpu
 
 SNIPPET = "snippets/scale/index.md"
@@ -90,6 +93,26 @@ def test_a_headline_is_the_first_cited_claim_on_its_worst_gpu(wiki):
 
     wiki.edit(PAGE, "scalar, over: torch,", "scalar, over: torch, at_most: 9,")
     assert " wins" not in html_of(wiki, "index.md")
+
+
+def test_a_leading_claim_comes_first_and_only_with_its_worst_case(wiki):
+    def add(name, bound, extra=""):
+        race = f"{{variant: scalar, over: torch, {bound}}}"
+        claim = f"  - {{id: {name}, text: Ours by {name}, snippet: scale, speedup: {race}{extra}}}"
+        wiki.edit(PAGE, "\n---\n", f"\n{claim}\n---\n")
+
+    wiki.measure({"torch": 90})
+    add("mean", "at_least: 0.87", ", leads: true")
+    add("best", "aggregate: max, at_most: 0.93")
+    assert "no-worst-case" in wiki.codes()
+    assert "kw-headline" not in html_of(wiki, "index.md")
+
+    add("least", "aggregate: min, at_least: 0.87")
+    assert "no-worst-case" not in wiki.codes()
+    (tile,) = re.findall(r'<a class="kw-headline".*?</a>', html_of(wiki, "index.md"))
+    assert visible_text(tile).startswith("0.90x on H100 Worst case: 0.90x on H100 Ours by mean")
+    assert "Worst case: 0.90x" in build_site(wiki.root).documents["index.md"].files["index.md"]
+    assert "worst 0.90x" in draw_picture(Catalog(assess(wiki.root)))
 
 
 def test_speed_bought_with_accuracy_is_no_headline_against_the_vendor(wiki):

@@ -74,7 +74,9 @@ def _print_claims(rows: Iterable[Row], with_now: bool) -> None:
 def _print_summary(outcome: Verification, assessment: Assessment) -> None:
     """The headlines and what needs attention. Claims that only wait for a GPU are counted."""
     groups = headlines(Catalog(assessment)).values()
-    leading = {each.verdict.claim.id for group in groups for each in group}
+    shown = [each for group in groups for each in group]
+    shown += [each.worst for each in shown if each.worst and each.verdict.claim.leads]
+    leading = {each.verdict.claim.id for each in shown}
     troubled = (*BROKEN, "inconclusive")
     rows = [r for r in outcome.rows if r.final.claim.id in leading or r.final.status in troubled]
     if rows:

@@ -17,6 +17,10 @@ def check_claims(wiki: Wiki) -> Iterator[Finding]:
     for page in wiki.pages.values():
         for index, claim in enumerate(page.meta.claims):
             found = list(flaws(wiki, claim))
+            if claim.leads and not any(each.is_worst_case_of(claim) for each in page.meta.claims):
+                message = "only a mean speedup can lead, and only with its worst case beside it"
+                fix = "add the same speedup with aggregate: min to this page, or remove leads"
+                found.append((("leads",), "no-worst-case", message, fix))
             if claim.id in first_use:
                 message = f'claim "{claim.id}" is also at {first_use[claim.id]}'
                 found.append((("id",), "duplicate-id", message, "rename one"))

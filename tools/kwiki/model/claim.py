@@ -156,6 +156,8 @@ class Claim(Model):
     architectures: Many[Architecture] = []
     gpus: Many[GpuModel] = []
     refutes: Slug | Refutation | None = None
+    leads: bool = False
+    """A speedup on real models' shapes, which the front page shows first."""
 
     @model_validator(mode="after")
     def _has_one_kind(self) -> Self:
@@ -190,6 +192,14 @@ class Claim(Model):
             case Compiled(variant=variant) | Caught(variant=variant):
                 return [variant]
         return []
+
+    def is_worst_case_of(self, mean: "Claim") -> bool:
+        def race(claim: Claim, aggregate: str) -> tuple[object, ...] | None:
+            if not claim.speedup or claim.speedup.aggregate != aggregate:
+                return None
+            return claim.snippet, claim.variants[0], set(claim.variants), set(claim.speedup.cases)
+
+        return (worst := race(self, "min")) is not None and worst == race(mean, "geomean")
 
     @property
     def sources(self) -> list[str]:

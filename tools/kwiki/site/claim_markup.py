@@ -132,6 +132,7 @@ def headline(shown: Headline, details: Markup, href: str) -> Markup:
     return element(
         "a.kw-headline",
         element("span", element("b", shown.value), " ", element("small", shown.places), " "),
+        shown.worst_text and element("span.kw-worst", shown.worst_text, " "),
         _gaps(verdict),
         element("span.kw-says", phrase(verdict.claim.text)),
         element("small.kw-where", phrase(verdict.page.meta.title)),

@@ -2,21 +2,19 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kwiki.corpus.pages import Page
 from kwiki.corpus.snippets import ResolvedVariant
 from kwiki.evidence.stats import Estimate
 from kwiki.evidence.verdict import Result, Verdict
+from kwiki.model.claim import Claim
 from kwiki.render.claims import ALIKE
 from kwiki.render.text import listed
 from kwiki.site.catalog import Catalog
 
 MOST_PER_GROUP = 6
-RULE = (
-    "Each is the first measured speedup of its kind that a page cites, "
-    "on every GPU that ran it, lowest first."
-)
+RULE = "Each is a page's leading speedup, on every GPU that ran it, lowest first."
 
 
 @dataclass(frozen=True)
@@ -24,6 +22,8 @@ class Headline:
     verdict: Verdict
     result: Result
     estimate: Estimate
+    worst: "Headline | None" = None
+    """The least favourable case of the same race, where the page proves one."""
 
     @property
     def value(self) -> str:
@@ -42,6 +42,10 @@ class Headline:
                 figure = self.verdict.number_text(value, True) if each.estimate else each.detail
                 rest.append(f"{figure} on {each.qualifiers}")
         return "; ".join([f"on {listed(sorted(each.qualifiers for each in alike))}", *rest])
+
+    @property
+    def worst_text(self) -> str:
+        return f"Worst case: {self.worst.value} {self.worst.places}" if self.worst else ""
 
     @property
     def others(self) -> list[Result]:
@@ -64,8 +68,13 @@ def _candidates(catalog: Catalog, page: Page) -> list[Headline]:
             # GPUs outside the claim count, or naming the best GPU would raise a headline.
             each = [Headline(verdict, r, r.estimate) for r in verdict.shown_results if r.estimate]
             found.append(min(each, key=lambda headline: headline.estimate.value))
+
+    def worst_of(mean: Claim) -> Headline | None:
+        return next((each for each in found if each.verdict.claim.is_worst_case_of(mean)), None)
+
+    paired = [replace(each, worst=worst_of(each.verdict.claim)) for each in found]
     return sorted(
-        found, key=lambda each: [*cited, each.verdict.claim.id].index(each.verdict.claim.id)
+        paired, key=lambda each: [*cited, each.verdict.claim.id].index(each.verdict.claim.id)
     )
 
 
@@ -82,6 +91,8 @@ def _tolerance(variant: ResolvedVariant) -> float:
 
 def headlines(catalog: Catalog) -> dict[str, list[Headline]]:
     """By group, leaving out groups that are empty."""
+    offered = (each for page in catalog.pages for each in _candidates(catalog, page))
+    leading = [each for each in offered if each.verdict.claim.leads and each.worst]
 
     def races_a_vendor(headline: Headline) -> bool:
         """Only at equal accuracy, or giving up precision would pass for a faster kernel."""
@@ -96,14 +107,18 @@ def headlines(catalog: Catalog) -> dict[str, list[Headline]]:
     def firsts(types: tuple[str, ...], fits: Callable[[Headline], bool]) -> list[Headline]:
         # On a page about benchmarking, a speedup shows how a measurement misleads.
         pages = [page for page in catalog.pages if "benchmarking" not in page.meta.tags]
+        # A page with a leading claim stands by it, even while that is unproven.
+        pages = [page for page in pages if not any(claim.leads for claim in page.meta.claims)]
         pages = [page for kind in types for page in pages if page.meta.type == kind]
         found = (next(filter(fits, _candidates(catalog, page)), None) for page in pages)
         # A page that leads with a loss must not be shown by a later win over a weaker rival.
         return [headline for headline in found if headline and not headline.has_ceiling]
 
+    races = firsts(("kernel", "technique"), races_a_vendor)
     gains = sorted(firsts(("technique",), shows_a_gain), key=lambda each: -each.estimate.value)
     groups = {
-        "Against the vendor's library": firsts(("kernel", "technique"), races_a_vendor),
-        "What one technique buys": gains,
+        "On real models' shapes": leading,
+        "Against a library, on chosen shapes": races[:MOST_PER_GROUP],
+        "What one technique buys": gains[:MOST_PER_GROUP],
     }
-    return {title: found[:MOST_PER_GROUP] for title, found in groups.items() if found}
+    return {title: found for title, found in groups.items() if found}

@@ -11,7 +11,7 @@ from kwiki.site.catalog import Catalog
 from kwiki.site.headlines import RULE, Headline, headlines
 from kwiki.site.markup import bare, element
 
-_WIDTH, _MARGIN = 880, 24
+_WIDTH, _MARGIN = 920, 24
 _BAR_LEFT, _BAR_WIDTH = 485, 160
 _LINE_HEIGHT, _ROW_GAP, _TITLE_HEIGHT = 16, 12, 40
 _LINE_CHARACTERS = 62
@@ -51,6 +51,14 @@ def _bar(verdict: Verdict, result: Result, middle: float, scale: float) -> Itera
     yield element("text", value, place, x=_BAR_LEFT + _BAR_WIDTH + 12, y=middle + 4)
 
 
+def _worst_case(verdict: Verdict, gpu: str | None, middle: float) -> Iterator[Markup]:
+    for result in verdict.shown_results:
+        if result.gpu == gpu and result.estimate:
+            value = verdict.number_text(result.estimate.value, is_rounded=True)
+            text = f"worst {value}"
+            yield element("text.faint", text, x=_WIDTH - _MARGIN, y=middle + 4, text_anchor="end")
+
+
 def _row(headline: Headline, top: int, scale: float) -> Iterator[Markup]:
     def middle_of(index: int, count: int) -> float:
         return top + _row_height(headline) / 2 + (index - (count - 1) / 2) * _LINE_HEIGHT
@@ -61,7 +69,10 @@ def _row(headline: Headline, top: int, scale: float) -> Iterator[Markup]:
         yield element("text", line, x=_MARGIN, y=middle_of(index, len(lines)) + 4)
     results = [headline.result, *headline.others]
     for index, result in enumerate(results):
-        yield from _bar(headline.verdict, result, middle_of(index, len(results)), scale)
+        middle = middle_of(index, len(results))
+        yield from _bar(headline.verdict, result, middle, scale)
+        if headline.worst:
+            yield from _worst_case(headline.worst.verdict, result.gpu, middle)
 
 
 def _results(found: Iterable[Headline]) -> list[Result]:

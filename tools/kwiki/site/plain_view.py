@@ -105,5 +105,6 @@ class PlainView(Renderer):
         return "\n".join(
             f"- {self.page_links([each.verdict.page])}: {escape(each.verdict.claim.text)}: "
             f"{each.value} {escape(each.places)}; {status_phrase(each.verdict)}"
+            + (f". {escape(each.worst_text)}" if each.worst else "")
             for each in headlines
         )
