@@ -33,3 +33,15 @@ def test_an_error_claim_is_decided_by_its_worst_case(wiki):
     wiki.record(record)
     wiki.claim({"error": {"variant": "scalar", "cases": ["8", "16"], "at_most": 1e-6}})
     assert wiki.verdict("extra")["status"] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("cost_us", "status"), [(1.5, "measured"), (6, "failed"), (None, "failed")]
+)
+def test_the_hosts_cost_is_judged_on_the_cases_that_have_one(wiki, cost_us, status):
+    wiki.claim({"error": {"variant": "vectorized", "metric": "host_us", "at_most": 5}})
+    record = wiki.made_up_record()
+    next(iter(record["variants"]["vectorized"]["timings"].values()))["host_us"] = cost_us
+    wiki.record(record)
+    verdict = wiki.verdict("extra")
+    assert (verdict["status"], verdict["results"][0]["value"]) == (status, cost_us)

@@ -1,5 +1,6 @@
 """Launchers in a shared library, called through ctypes."""
 
+import itertools
 import subprocess
 from dataclasses import replace
 from typing import get_args
@@ -24,6 +25,18 @@ def test_a_launcher_gets_its_arguments_and_may_refuse_with_a_reason(bundle, nati
     assert report.runs["scale"]["errors"][RAGGED]["max_abs"] == 0
     assert report.runs["whole_tiles"]["refusals"] == {RAGGED: "n must be a multiple of 16"}
     assert TIMED in report.runs["whole_tiles"]["timings"]
+
+
+@pytest.mark.parametrize(("longest_us", "host_us"), [(100, None), (250, 3.0)])
+def test_a_short_kernels_launcher_is_timed_against_an_empty_launch(
+    bundle, native, gpu, monkeypatch, longest_us, host_us
+):
+    # Every foreign call takes 1 us, and the launcher's 3 us more.
+    ticks = itertools.count(step=1000)
+    monkeypatch.setattr("time.perf_counter_ns", lambda: next(ticks) + round(12 * gpu.now_us))
+    monkeypatch.setattr("kwiki.runner.host_cost.LONGEST_KERNEL_US", longest_us)
+    report = bundle.run(native("scale"))
+    assert report.runs["scale"]["timings"][TIMED].get("host_us") == host_us
 
 
 @pytest.mark.parametrize(

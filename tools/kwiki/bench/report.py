@@ -43,6 +43,7 @@ class CaseReport:
     unit: str
     cache: str
     clock_mhz: int
+    host_us: float | None
     roof: Roof | None
     vendor: Comparison | None
     wiki: Comparison | None
@@ -152,6 +153,7 @@ def _add_run(kernel: KernelReport, contest: Contest, record: GpuRecord) -> None:
                 *row.rate,
                 cache=row.timing.cache,
                 clock_mhz=row.clock_mhz,
+                host_us=row.timing.host_us,
                 roof=roof_of(row, record.gpu, rate),
                 vendor=_against_best(record, row, contest.vendors),
                 wiki=_against_best(record, row, [f"wiki:{best.name}"] if best else []),

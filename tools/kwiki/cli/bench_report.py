@@ -65,6 +65,8 @@ def _print_kernel(kernel: KernelReport) -> None:
     if kernel.cases:
         headers = ["case", "us (95% interval)", "rate", "over vendor", "over wiki's best", "roof"]
         print_table([*headers, "against" if kernel.against else ""], map(_row, kernel.cases))
+    if costs := [case.host_us for case in kernel.cases if case.host_us is not None]:
+        say(f"An eager call costs the host up to {max(costs):.1f} us more than an empty launch.")
     if verdict := kernel.against:
         ratio = verdict.speedup
         interval = f"{ratio.value:.3f}x ({ratio.low:.3f} to {ratio.high:.3f})"

@@ -7,9 +7,9 @@ from kwiki.corpus.wiki import Wiki
 from kwiki.corpus.yaml_reader import Flaw, PlacedFlaw
 from kwiki.findings import Finding, suggest
 from kwiki.model.base import architecture_of
-from kwiki.model.claim import Caught, Claim, Compiled, Computed, ErrorBound, Race
+from kwiki.model.claim import HOST_COST, Caught, Claim, Compiled, Computed, ErrorBound, Race
 
-_NORMS = ("rel_l2", "max_abs", "vendor_ratio")
+_NORMS = ("rel_l2", "max_abs", "vendor_ratio", HOST_COST)
 
 
 def check_claims(wiki: Wiki) -> Iterator[Finding]:
@@ -117,6 +117,8 @@ def _snippet_flaws(claim: Claim, snippet: Snippet) -> Iterator[Flaw]:
                 yield "unprovable-claim", message, "add that target, or narrow the architectures"
     if claim.variants[0] in claim.variants[1:]:
         yield "unprovable-claim", "it compares a variant with itself", "name another rival"
+    if isinstance(kind, ErrorBound) and kind.metric == HOST_COST and kind.over:
+        yield "unprovable-claim", f"{HOST_COST} is already over an empty launch", "remove over"
     if isinstance(kind, Caught) and not variants[0].spec.fault:
         yield "unprovable-claim", f'"{kind.variant}" declares no fault', "give the variant one"
     if isinstance(kind, Race | ErrorBound):

@@ -16,6 +16,7 @@ from kwiki.evidence.verdict import Result, Status, Verdict, covers
 from kwiki.findings import suggest
 from kwiki.model.base import architecture_of
 from kwiki.model.claim import (
+    HOST_COST,
     Bound,
     Caught,
     Claim,
@@ -185,7 +186,9 @@ def _gpu_result(claim: Claim, evidence: Evidence, record: GpuRecord) -> Result:
     cases = kind.cases or shared_cases(claim, evidence.snippet)
     conditions: tuple[str, ...] = ()
     try:
-        if isinstance(kind, ErrorBound):
+        if isinstance(kind, ErrorBound) and kind.metric == HOST_COST:
+            estimate = Estimate.exact(_host_cost(kind, record, cases))
+        elif isinstance(kind, ErrorBound):
             estimate = Estimate.exact(max(_error(kind, record, case) for case in cases))
         else:
             ratios = [_ratio(claim, kind, record, case) for case in cases]
@@ -196,6 +199,14 @@ def _gpu_result(claim: Claim, evidence: Evidence, record: GpuRecord) -> Result:
     except _Unprovable as error:
         return Result("failed", detail=str(error))
     return Result(_status_of(estimate, kind, "measured"), None, estimate, conditions=conditions)
+
+
+def _host_cost(kind: ErrorBound, record: GpuRecord, cases: list[str]) -> float:
+    timings = record.variants[kind.variant].timings
+    costs = [each.host_us for case, each in timings.items() if case in cases]
+    if not (measured := [cost for cost in costs if cost is not None]):
+        raise _Unprovable(f"{kind.variant} has no launcher that was timed on a short case")
+    return max(measured)
 
 
 def _error(kind: ErrorBound, record: GpuRecord, case: str) -> float:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from kwiki.corpus.pages import Page
 from kwiki.evidence.stats import Estimate
 from kwiki.model.claim import (
+    HOST_COST,
     Bound,
     Caught,
     Claim,
@@ -134,6 +135,8 @@ class Verdict:
         match self.claim.kind:
             case Speedup() | ErrorBound(over=str()) | ErrorBound(metric="vendor_ratio"):
                 return f"{format_ratio(value, is_rounded)}x"
+            case ErrorBound(metric=metric) if metric == HOST_COST:
+                return f"{value:.1f} us"
             case Fraction():
                 return f"{value:.0%}" if is_rounded and value >= 0.9995 else f"{value:.1%}"
             case Computed(unit=unit) | Reported(unit=unit) if unit:

@@ -78,6 +78,9 @@ class Fraction(Race):
     rate: Literal["bytes", "flops", "items"] = "bytes"
 
 
+HOST_COST = "host_us"
+
+
 class ErrorBound(Bound):
     variant: Slug
     metric: Text = "rel_l2"

@@ -108,6 +108,8 @@ class Timing(Model):
     calls_per_sample: int
     samples_us: list[Positive] = Field(min_length=1)
     clocks_mhz: list[int]
+    host_us: float | None = None
+    """What an eager call of a short kernel's launcher costs the host, beyond an empty launch."""
 
 
 class VariantRun(Model):

@@ -14,7 +14,7 @@ from typing import IO, Any
 
 import torch
 
-from kwiki.runner import cuda, cutile
+from kwiki.runner import cuda, cutile, host_cost
 from kwiki.runner.api import Call, Kernel
 from kwiki.runner.binding import call_kernel, signature_with, wanted_names
 from kwiki.runner.cute_dsl import exported_arguments
@@ -78,7 +78,7 @@ def _load_library(bundle: Path, job: VariantJob, runtime: ctypes.CDLL | None) ->
         stream = ctypes.c_void_p(torch.cuda.current_stream().cuda_stream)
         c_arguments = [*map(_as_c_argument, arguments), stream]
         # A launcher that forgets to return the launch's error must not hide it.
-        status = launcher(*c_arguments) or runtime.cudaGetLastError()
+        status = host_cost.clock.call(launcher, *c_arguments) or runtime.cudaGetLastError()
         if status == 0:
             return
         # Launchers print their reason, so a refused call is repeated to hear it.

@@ -9,6 +9,9 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
+import torch
+
+from kwiki.runner import host_cost
 from kwiki.runner.buffers import FINITE_BYTE, NAN_BYTE, poison
 from kwiki.runner.contender import Contender
 from kwiki.runner.faults import KernelFault
@@ -34,6 +37,7 @@ class Lane:
     graph: Graph
     replay_us: float
     readings: list[Reading] = field(default_factory=list)
+    host_us: float | None = None
 
     @property
     def samples_us(self) -> list[float]:
@@ -54,7 +58,7 @@ class Lane:
             "calls_per_sample": self.graph.calls,
             "samples_us": self.samples_us,
             "clocks_mhz": [reading.clock_mhz for reading in self.readings],
-        }
+        } | ({} if self.host_us is None else {"host_us": self.host_us})
 
 
 @dataclass
@@ -120,6 +124,20 @@ class Race:
                 with self.blame(lane.contender):
                     lane.readings.append(self._sample(lane))
         self._audit(FINITE_BYTE, last_call=True)
+        for lane in self.lanes:
+            if not self.is_out(lane.contender):
+                with self.blame(lane.contender):
+                    self._time_host(lane)
+
+    def _time_host(self, lane: Lane) -> None:
+        contender, sets = lane.contender, len(lane.contender.workload.sets)
+        is_short = statistics.median(lane.samples_us) <= host_cost.LONGEST_KERNEL_US
+        # Calls in a row would feed a written input with their own answers.
+        if contender.job.is_native and is_short and not contender.workload.in_place:
+            lane.host_us = host_cost.extra_host_us(
+                lambda number: contender.call(number % sets), self.stopwatch.launch_nothing
+            )
+            torch.cuda.synchronize()
 
     def _warm_up(self) -> None:
         """Lets the clock recover from the float64 reference, then runs the measured path."""

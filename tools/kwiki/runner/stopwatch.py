@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import torch
 
-from kwiki.runner import cuda
+from kwiki.runner import cuda, host_cost
 
 _MAX_SMS = 1024
 _FIRST_DELAY_NS = 150_000
@@ -127,6 +127,13 @@ class Stopwatch:
             if 0 < start[1] < end[1]
         ]
         return round(statistics.median(clocks)) if clocks else 0
+
+    def launch_nothing(self) -> None:
+        """The cheapest launch, on the clock of foreign calls."""
+        values = (c_uint64(self._lost_ns.data_ptr()), c_uint64(0))
+        pointers = (c_void_p * 2)(*map(ctypes.addressof, values))
+        launch, shape = cuda.library().cuLaunchKernel, (1, 1, 1, 1, 1, 1, 0)
+        host_cost.clock.call(launch, self._spin, *shape, self._stream(), pointers, None)
 
     def share_lost_to_others(self, window_ns: int = 30_000_000) -> float:
         self._launch(self._spin, 1, self._lost_ns.data_ptr(), window_ns)
