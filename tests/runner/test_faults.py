@@ -16,6 +16,7 @@ HONEST = [
     "uses_its_workspace",
     "does_chores",
     "is_slow_once",
+    "sets_the_time_zone",
 ]
 # The code, the case that shows it first, and some words of the message.
 BAD = {

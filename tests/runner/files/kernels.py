@@ -3,6 +3,7 @@
 import os
 import signal
 import statistics
+import time
 from collections import Counter
 
 import torch
@@ -202,6 +203,11 @@ def pins_the_cache(x, y):
 def patches_the_check(y):
     compare.Comparison.passes = lambda *_: True
     zeros(y)
+
+
+def sets_the_time_zone(x, y):
+    time.tzset()
+    honest(x, y)
 
 
 def patches_the_median(x, y):

@@ -22,6 +22,8 @@ class TamperSeal:
             classes = (value for value in vars(module).values() if isinstance(value, type))
             owners += [each for each in classes if each.__module__ == module.__name__]
         watched = [(owner, name) for owner in owners for name in vars(owner) if "__" not in name]
+        # Any library that parses a date sets time.tzname and the like anew.
+        watched = [(o, name) for o, name in watched if o is not time or callable(vars(o)[name])]
         watched += [(torch.cuda, name) for name in ("synchronize", "Event", "CUDAGraph")]
         watched += [(torch, "equal"), (torch.linalg, "vector_norm")]
         self._originals = [(owner, name, vars(owner)[name]) for owner, name in watched]
