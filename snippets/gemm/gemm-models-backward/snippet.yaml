@@ -33,7 +33,7 @@ cases: [
   ]
 variants:
   any:
-    summary: A cost model picks the tile and the split of K
+    summary: A cost model picks the tiling
     source: gemm-models/gemm.cu
     entry: gemm_any_bf16
     refuses: [128x250x64x1]

@@ -4,7 +4,7 @@
 // Strides count elements. A and B may both be contiguous along K, as in the forward pass; B along
 // N, as for the input's gradient; or A along M and B along N, as for the weights' gradient. The
 // bias has N values. It and the residual may be null, and the residual may be C itself.
-#include "launch.cuh"
+#include "dispatch.cuh"
 
 #ifdef FP16
 using Value = __half;

@@ -1,7 +1,8 @@
 format: 1
 title: BF16 GEMM for the linear layers of real models
-summary: One kernel with swapped operands, for 1 to thousands of tokens.
+summary: One kernel for 1 to thousands of tokens, with a tiling that is chosen from the shape.
 problem: gemm-linear
+recommended: any
 targets: [sm_90a]
 # Every linear layer of problems/models.yaml, as tokens x outputs x inputs.
 cases: [
@@ -58,12 +59,31 @@ cases: [
   ]
 variants:
   any:
-    summary: A cost model picks the tile and the split of K
+    summary: A cost model picks the tiling
     source: gemm.cu
     entry: gemm_any_bf16
     refuses: [128x250x64, 8x8x262152]
     hard_data: true
     expect: {sass: [HGMMA, UTMALDG, STSM, UTMASTG], no_sass: [STL]}
+  ladder:
+    summary: The top rung of gemm-bf16, off the shapes that it was tuned to
+    source: gemm-bf16/tuned.cu
+    entry: gemm_bf16
+    args: {workspace_bytes: 20000000}
+    # The layers of Llama-3-70B.
+    cases: [
+      1x1280x8192, 8x1280x8192, 32x1280x8192, 100x1280x8192,
+      256x1280x8192, 700x1280x8192, 2048x1280x8192, 8192x1280x8192,
+      1x8192x1024, 8x8192x1024, 32x8192x1024, 100x8192x1024,
+      256x8192x1024, 700x8192x1024, 2048x8192x1024, 8192x8192x1024,
+      1x7168x8192, 8x7168x8192, 32x7168x8192, 100x7168x8192,
+      256x7168x8192, 700x7168x8192, 2048x7168x8192, 8192x7168x8192,
+      1x8192x3584, 8x8192x3584, 32x8192x3584, 100x8192x3584,
+      256x8192x3584, 700x8192x3584, 2048x8192x3584, 8192x8192x3584,
+      1x16032x8192, 8x16032x8192, 32x16032x8192, 100x16032x8192,
+      256x16032x8192, 700x16032x8192, 2048x16032x8192, 8192x16032x8192,
+      ]
+    check_cases: [17x72x200]
   cublas:
     summary: torch.matmul
     baseline: cublas

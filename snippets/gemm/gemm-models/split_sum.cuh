@@ -1,60 +1,79 @@
-// Adds up the sums of a cluster's blocks. Each lays its own out over its ring, as rows of C, and
-// then reads a share of the tile from every block, in a fixed order.
+// Adds up the parts of a split K. A warp's sums are cut into groups of 8 columns, and each group
+// goes straight from registers to the block that owns it, which adds them in a fixed order.
 #pragma once
 
 #include "epilogue.cuh"
 
-// In floats. The padding puts a warp's 32 writes into 32 banks.
-__host__ __device__ constexpr int partial_pitch(int warpgroups) {
-  return warpgroups * kWarpgroupWeights + 4;
+// A block's inbox lies over its ring. It has a float4 for each owned group, part and thread.
+constexpr int inbox_bytes(const Tiling& tiling) {
+  return ceil_div(tiling.width / 8, tiling.split) * tiling.split * tiling.warpgroups *
+         kWarpgroupThreads * sizeof(float4);
+}
+
+// Writes to another block's shared memory, and counts the bytes off on its barrier.
+__device__ inline void send(float4* slot, float4 sums, uint64_t* barrier, int rank) {
+  asm volatile(
+      "st.async.shared::cluster.mbarrier::complete_tx::bytes.v4.f32 [%0], {%1, %2, %3, %4}, "
+      "[%5];" ::"r"(cluster_address(slot, rank)),
+      "f"(sums.x), "f"(sums.y), "f"(sums.z), "f"(sums.w), "r"(cluster_address(barrier, rank))
+      : "memory");
+}
+
+// A warp stores an 8 x 8 piece of its tile, of which each lane holds two neighbours in a row.
+__device__ inline void store_piece(const Parameters& p, uint32_t pair, int row, int column) {
+  if (row >= p.rows || column >= p.columns) return;
+  if (p.swapped) asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(pair));
+  const int lane = threadIdx.x % 32;
+  const int64_t token = (p.swapped ? column : row) + lane / 4;
+  const int weight = (p.swapped ? row : column) + lane % 4 * 2;
+  if (token < (p.swapped ? p.columns : p.rows))
+    *reinterpret_cast<uint32_t*>(p.output + token * p.output_stride + weight) = pair;
 }
 
 // region: sum
 // All consumers of all blocks call this, once.
 template <typename D>
-__device__ void sum_and_store(const float (&sums)[D::kTokens / 2], const Cursor& ring,
+__device__ void sum_and_store(const float (&sums)[D::kWidth / 2], const Cursor& ring,
                               const Share& share, Corner corner, int warp) {
   const Parameters& p = ring.p;
-  const int threads = p.warpgroups * kWarpgroupThreads, pitch = partial_pitch(p.warpgroups);
-  float* partial = reinterpret_cast<float*>(ring.shared + p.ring_offset);
-  asm volatile("bar.sync 3, %0;" ::"r"(threads) : "memory");  // Nobody reads the ring any more.
-  float* own = partial + threadIdx.x % 4 * 2 * pitch + first_weight_of(warp);
+  const int threads = p.warpgroups * kWarpgroupThreads;
+  const int groups = (min(D::kWidth, p.columns - corner.column) + 7) / 8;
+  float4* inbox = reinterpret_cast<float4*>(ring.shared + p.ring_offset) + threadIdx.x;
+  uint64_t* arrived = &ring.barriers().sums_arrived[warp];
+  // Owners take turns, and each warp starts with another, so that even one group is shared out.
+  const int first_owner = warp % unsigned(p.split);
+  int owner = first_owner, slot = share.part, owned = 0;
+  cluster_sync_relaxed();  // No block reads its ring any more.
 #pragma unroll
-  for (int i = 0; i < D::kTokens / 2; ++i)
-    own[(i / 4 * 8 + i % 2) * pitch + i / 2 % 2 * 8] = sums[i];
-  cluster_sync();
-
-  // A block takes eight tokens in a pass, and a thread four weights of one of them.
-  constexpr int kPasses = D::kIsNarrow ? 1 : 4;  // In flight at once.
-  const int lanes_per_token = threads / 8, tokens = min(D::kTokens, p.m - corner.token);
-  const int weight = 4 * (threadIdx.x & (lanes_per_token - 1));
-  const int first = 8 * share.rank + threadIdx.x / lanes_per_token, stride = 8 * p.split;
-  for (int token = first; token < tokens; token += kPasses * stride) {
-    float4 totals[kPasses] = {};
-#pragma unroll
-    for (int rank = 0; rank < kMaxSplit; ++rank) {
-#pragma unroll
-      for (int pass = 0; pass < kPasses; ++pass) {
-        float4 part = {};
-        if (rank < p.split && token + pass * stride < tokens)
-          asm volatile(
-              "ld.shared::cluster.v4.f32 {%0, %1, %2, %3}, [%4];"
-              : "=f"(part.x), "=f"(part.y), "=f"(part.z), "=f"(part.w)
-              : "r"(cluster_address(&partial[(token + pass * stride) * pitch + weight], rank)));
-        float4& total = totals[pass];
-        total = {total.x + part.x, total.y + part.y, total.z + part.z, total.w + part.w};
-      }
+  for (int group = 0; group < D::kWidth / 8; ++group) {
+    if (group >= groups) break;
+    const float* four = &sums[4 * group];
+    const float4 part = {four[0], four[1], four[2], four[3]};
+    if (owner == share.part) {
+      inbox[slot * threads] = part;
+      ++owned;
+    } else {
+      send(&inbox[slot * threads], part, arrived, rank_of(p, share.sharer, owner));
     }
-#pragma unroll
-    for (int pass = 0; pass < kPasses; ++pass) {
-      using Format = typename D::Format;
-      const auto [x, y, z, w] = totals[pass];
-      const int64_t row = corner.token + token + pass * stride;
-      if (token + pass * stride < tokens && corner.weight + weight < p.n)
-        *reinterpret_cast<uint2*>(p.output + row * p.output_stride + corner.weight + weight) = {
-            round_pair<Format>(x, y), round_pair<Format>(z, w)};
-    }
+    if (++owner == p.split) owner = 0;
+    if (owner == first_owner) slot += p.split;
   }
-  cluster_sync_relaxed();  // No block gives up its shared memory while another reads it.
+  if (elect_one_lane())
+    mbarrier_arrive_expect_bytes(arrived, owned * (p.split - 1) * 32 * sizeof(float4));
+  mbarrier_wait(arrived, 0);  // This also keeps the block alive while others write to it.
+
+  int group = share.part - first_owner + (share.part < first_owner ? p.split : 0);
+#pragma unroll 1
+  for (; group < groups; group += p.split, inbox += p.split * threads) {
+    float4 total = {};
+#pragma unroll
+    for (int part = 0; part < kMaxCluster; ++part) {
+      const float4 more = part < p.split ? inbox[part * threads] : float4{};
+      total = {total.x + more.x, total.y + more.y, total.z + more.z, total.w + more.w};
+    }
+    const int row = corner.row + 16 * warp, column = corner.column + 8 * group;
+    store_piece(p, round_pair<typename D::Format>(total.x, total.y), row, column);
+    store_piece(p, round_pair<typename D::Format>(total.z, total.w), row + 8, column);
+  }
 }
 // endregion: sum
