@@ -1,5 +1,6 @@
 # The built-in problems and headers that have changed since they were released, each with its digest
 # then. Other wikis' records of those versions stay current. A new file that one includes has none.
+_compiled.py: ""
 _chosen_blocks.py: "16755e8a80e22142c0ecf5c4bfdf38614f34c6c46af238d303c92bd360874b1f"
 _paged_batch.py: "79555549f7c37702a8d737db5ec3d534566551adeb906f205783a2658dd9066f"
 add_rmsnorm_bf16.py: "dfe86dfc2aedadd653d96fa43d50aaadbd632aec2a5c3096d26aacd2afb35e46"
@@ -17,6 +18,7 @@ gemv_nvfp4.py: "9b36ec6934de28220d56a9d62ea5d70ff025092353bd9bdecb6c0d9882cb03a6
 grouped_gemm.py: "d668b4226331ae0689d6ef6d79b1bb71aca8360a31eca83d758e6fed2bba8de5"
 mla_decode.py: "b7e19af445bd1f3ce18da9ba3c0afde55bd4f60bc2bb9d4a6f3910224b8c4974"
 moe_layer.py: "a135796ed9b0ef4ae59196dcd1a23f82e25a532d90a91158a87edfdfd0b8a764"
+quantize_fp8_blocks.py: "f148ee7a97ddfc3ddde85b75891a470b38d72891488a42c54c43fc9d17004df4"
 sparse_mla.py: "7ab74dae1b5c4299e743a2593df816407e05658da02ed1fe0ea548ea6bab62a3"
 bf16_pack.cuh: "7e4294947f8000e41f2a3c77a0fc1ff533ef0571673e5535d4a35f75c916f25e"
 wgmma.cuh: "63cb0fb163b6259f13acc6d8b2ed56421b52931f94e5cd031e2cfe935649d698"

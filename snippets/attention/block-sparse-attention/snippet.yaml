@@ -38,7 +38,7 @@ variants:
     slow: true
     expect: {sass: [HGMMA, HMMA], no_sass: [STL]}
   torch-choose:
-    summary: bmm, softmax, sum and topk
+    summary: bmm, softmax, sum and topk under torch.compile
     baseline: torch_top_k
     problem: block-top-k
     check_cases: []
@@ -49,6 +49,15 @@ variants:
   torch-choose-and-flex:
     summary: Both
     baseline: top_k_then_flex
+    check_cases: []
+  fla:
+    summary: flash-linear-attention's NSA kernel over given blocks
+    baseline: fla
+    check_cases: []
+  fla-choose-and-attend:
+    summary: Its selection too
+    baseline: fla
+    args: {chooses: true}
     check_cases: []
   masked-sdpa:
     summary: cuDNN with the given blocks as an additive mask

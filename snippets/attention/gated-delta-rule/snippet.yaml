@@ -34,24 +34,18 @@ variants:
     source: chunked.py
     entry: chunked
     examples: *long
-    cases: [1x32k-h8, 1x8k-h32, 4x2k-h32]
+    cases: [1x32k-h8, 1x8k-h32, 4x2k-h32, 16x64-h32]
     hard_data: true
     slow: true
     expect: *tensor_cores
-  torch-chunked:
-    summary: Batched products and solve_triangular, in chunks of 64
-    baseline: torch_chunked
+  fla-chunked:
+    summary: flash-linear-attention's chunk_gated_delta_rule
+    baseline: fla_chunked
     cases: [1x32k-h8, 1x8k-h32, 4x2k-h32, 16x64-h32]
     check_cases: []
-  torch-chunked-256:
-    summary: The same in chunks of 256
-    baseline: torch_chunked
-    args: {chunk: 256}
-    cases: [1x32k-h8, 1x8k-h32, 4x2k-h32]
-    check_cases: []
-  torch-recurrent:
-    summary: A Python loop over the tokens, in a CUDA graph
-    baseline: torch_recurrent
+  fla-recurrent:
+    summary: Its fused_recurrent_gated_delta_rule
+    baseline: fla_recurrent
     tolerance: recurrent
     cases: [16x64-h32, decode]
     check_cases: []

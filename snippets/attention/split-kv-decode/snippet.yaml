@@ -32,6 +32,17 @@ variants:
     check_cases: [one-token, with-empty, page-1, page-256, padded, padded-with-empty]
     hard_data: true
     slow: false
+  flashinfer:
+    summary: FlashInfer's paged decoding on the tensor cores
+    baseline: flashinfer
+    cases: &unpadded [1x4k, 1x128k, 128x1k, skewed]
+    check_cases: []
+  flashinfer-cores:
+    summary: Its kernel on the CUDA cores
+    baseline: flashinfer
+    args: {tensor_cores: false}
+    cases: *unpadded
+    check_cases: []
   cudnn:
     summary: torch's cuDNN back end, on a contiguous copy of the cache
     baseline: cudnn

@@ -25,16 +25,11 @@ variants:
     entry: permuted_moe
     check_cases: *with-remote
     hard_data: true
-  torch-bag:
-    summary: sort, index_select, torch._grouped_mm twice, and embedding_bag for the sum
-    baseline: torch_grouped
-    args: {combine: bag}
+  compiled:
+    summary: torch.compile around a sort and two calls of torch._grouped_mm
+    baseline: torch_compile
     tolerance: unfused
-  torch-bmm:
-    summary: The same, with an index and torch.bmm for the sum
-    baseline: torch_grouped
-    args: {combine: bmm}
-    tolerance: unfused
+    check_cases: []
   products-alone:
     summary: Two torch.bmm calls on equal shares, and nothing else
     problem: moe-even-products

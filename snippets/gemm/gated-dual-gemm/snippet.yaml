@@ -38,10 +38,25 @@ variants:
     args: {stores_products: true}
     tolerance: rounded-products
     slow: true
-  torch:
-    summary: One torch.matmul for both products, then silu and a multiplication
-    baseline: torch_eager
+  compiled:
+    summary: cuBLAS for both products, then the gate as torch.compile fuses it
+    baseline: torch_compile
     tolerance: rounded-products
+    check_cases: []
+  flashinfer:
+    summary: cuBLAS, then FlashInfer's silu_and_mul
+    baseline: flashinfer
+    tolerance: rounded-products
+    check_cases: []
+  liger:
+    summary: cuBLAS, then Liger's SwiGLU kernel
+    baseline: liger
+    tolerance: rounded-products
+    check_cases: []
+  liger-fused:
+    summary: Liger's Triton GEMM with the gate in its epilogue
+    baseline: liger_fused
+    check_cases: []
   cublas-alone:
     summary: Only the torch.matmul, with no gate
     problem: gemm-bf16

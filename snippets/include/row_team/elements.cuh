@@ -53,11 +53,13 @@ __device__ inline Fp16x8 unpack_again(Fp16x8 pack) {
 
 struct Bf16Elements {
   using One = Bf16x1;
+  using Pair = __nv_bfloat162;
   using Pack = Bf16x8;
 };
 
 struct Fp16Elements {
   using One = Fp16x1;
+  using Pair = __half2;
   using Pack = Fp16x8;
 };
 

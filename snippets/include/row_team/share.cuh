@@ -28,6 +28,7 @@ class RowShare {
  public:
   using Team = Threads;
   using One = typename Elements::One;
+  using Pair = typename Elements::Pair;
   using Pack = typename Elements::Pack;
   template <typename Op>
   using Reducer = typename Team::template Reducer<Op>;
@@ -81,11 +82,15 @@ class RowShare {
     return row;
   }
 
+  __device__ void prefetch_input(const Rows& rows, const RowPlan& plan) const {
+    if (Team::row() < plan.rows_ahead) prefetch(x_);
+    if (Team::row() < plan.prefetching_rows) prefetch(x_ + plan.rows_ahead * rows.x_stride);
+  }
+
   // Asks L2 for data, waits for the kernel before, and lets the next one start. Unlike a load, a
   // prefetch is safe before the wait: L2 also takes whatever the kernel before still writes.
   __device__ void begin(const Rows& rows, const RowPlan& plan) const {
-    if (Team::row() < plan.rows_ahead) prefetch(x_);
-    if (Team::row() < plan.prefetching_rows) prefetch(x_ + plan.rows_ahead * rows.x_stride);
+    prefetch_input(rows, plan);
     cudaGridDependencySynchronize();
     if (Team::row() >= plan.triggering_from) cudaTriggerProgrammaticLaunchCompletion();
   }
@@ -103,15 +108,22 @@ class RowShare {
     return values;
   }
 
+  __device__ void store(const Values& values) const {
+#pragma unroll
+    for (int i = 0; i < kPacks; ++i)
+      if (offset(i) < left_) *reinterpret_cast<Pack*>(y_ + offset(i)) = values.packs[i];
+    if (has_edge_) y_[to_edge_] = values.edge;
+  }
+
   // Writes value_at(0) to value_at(kSize - 1), in the order of Values.
   template <typename ValueAt>
   __device__ void store(ValueAt value_at) const {
+    Values values;
 #pragma unroll
-    for (int i = 0; i < kPacks; ++i) {
-      const Pack pack = Pack::of([&](int j) { return value_at(i * kPackSize + j); });
-      if (offset(i) < left_) *reinterpret_cast<Pack*>(y_ + offset(i)) = pack;
-    }
-    if (has_edge_) y_[to_edge_] = One::of([&](int) { return value_at(kSize - 1); });
+    for (int i = 0; i < kPacks; ++i)
+      values.packs[i] = Pack::of([&](int j) { return value_at(i * kPackSize + j); });
+    values.edge = One::of([&](int) { return value_at(kSize - 1); });
+    store(values);
   }
 
   // This block's part of a row, from its start_in(), with one request from each thread.

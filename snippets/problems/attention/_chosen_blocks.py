@@ -6,6 +6,7 @@ always chosen, and the earlier block wins a tie. The list rises, and ends in -1 
 """
 
 import torch
+from _compiled import compiled
 
 from kwiki.runner.api import Case, Tensors
 
@@ -48,8 +49,12 @@ def exact_choice(q: torch.Tensor, summaries: torch.Tensor, picks: int) -> torch.
     return _as_list(ranked.values[..., :picks], ranked.indices[..., :picks])
 
 
-def torch_choice(q: torch.Tensor, summaries: torch.Tensor, picks: int) -> torch.Tensor:
+def _choice(q: torch.Tensor, summaries: torch.Tensor, picks: int) -> torch.Tensor:
     return _as_list(*importance_of(q, summaries, torch.float32).topk(picks))
+
+
+def torch_choice(q: torch.Tensor, summaries: torch.Tensor, picks: int) -> torch.Tensor:
+    return compiled(_choice)(q, summaries, picks)
 
 
 def queries_and_summaries(case: Case) -> Tensors:

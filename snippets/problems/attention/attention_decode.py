@@ -5,6 +5,8 @@ takes no page table, so the inputs also hold the same tokens packed in order, fo
 `rise` tilts the scores along the batch, so that the parts of a sequence differ in weight.
 """
 
+from collections.abc import Callable
+
 import torch
 from _paged_batch import lengths_of, paged, starts_of
 from torch.nn.attention import SDPBackend, sdpa_kernel
@@ -73,13 +75,16 @@ CHECK_CASES = ["one-token", "with-empty", "page-1", "page-256"]
 # Rounding to BF16 costs 1.7e-3 twice over: once for the probabilities, once for the output.
 TOLERANCES = {"default": 3.5e-3}
 PEAK = "bf16"
-BASELINES = ["cudnn", "flash", "flash_varlen", "flash_loop", "gather_then_flash"]
+BASELINES = ["cudnn", "flash", "flash_varlen", "flash_loop", "gather_then_flash", "flashinfer"]
+PACKAGES = {"flashinfer": ["flashinfer-python==0.6.18.post1", "apache-tvm-ffi==0.1.11"]}
 HARD_DATA = {
     "cases": ["padded"],
     "longest": ["1m-tokens"],
     "huge": ["large-pool"],
     "vendor": "flash_loop",
 }
+
+FLASHINFER_WORKSPACE_BYTES = 128 << 20
 
 
 def inputs(case: Case) -> Tensors:
@@ -178,3 +183,22 @@ def flash_loop(call: Call) -> None:
 def gather_then_flash(call: Call) -> torch.Tensor:
     k, v = (x.flatten(0, 1).index_select(0, call.rows) for x in (call.k_cache, call.v_cache))
     return _varlen(call, k, v)
+
+
+def flashinfer(call: Call) -> Callable[[], None]:
+    """Over the same pages, in a table without spare entries. Its plan on the host is not timed."""
+    from flashinfer import BatchDecodeWithPagedKVCacheWrapper
+
+    lengths = torch.tensor(lengths_of(call), dtype=torch.int32, device="cpu")
+    wrapper = BatchDecodeWithPagedKVCacheWrapper(
+        call.workspace(FLASHINFER_WORKSPACE_BYTES),
+        "NHD",
+        use_tensor_cores=getattr(call, "tensor_cores", True),
+    )
+    table = (call.page_starts, call.page_ids, (lengths - 1) % call.page + 1)
+    wrapper.plan(*table, call.heads, call.kv_heads, call.dim, call.page, q_data_type=call.q.dtype)
+
+    def run() -> None:
+        wrapper.run(call.q, (call.k_cache, call.v_cache), out=call.o)
+
+    return run

@@ -7,11 +7,11 @@ A named case may add `holes`: the given lists are then shuffled, and that share 
 is negative or after the token's own block.
 """
 
-import functools
 from collections.abc import Callable
 
 import torch
 from _chosen_blocks import BLOCK, exact_choice, queries_and_summaries, torch_choice
+from _compiled import compiled
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.attention.flex_attention import BlockMask, flex_attention
 
@@ -33,7 +33,8 @@ CHECK_CASES = ["ragged", "short"]
 # Rounding to BF16 costs 1.7e-3 twice over: once for the probabilities, once for the output.
 TOLERANCES = {"default": 3.5e-3}
 PEAK = "bf16"
-BASELINES = ["masked_sdpa", "flex", "top_k_then_flex"]
+BASELINES = ["masked_sdpa", "flex", "top_k_then_flex", "fla"]
+PACKAGES = {"fla": ["fla-core==0.6.2", "einops==0.8.2"]}
 HARD_DATA = {
     "inputs": ["k", "v"],
     "cases": ["2k"],
@@ -135,12 +136,6 @@ def masked_sdpa(call: Call) -> torch.Tensor:
     return o.transpose(1, 2).contiguous()
 
 
-@functools.cache
-def _compiled_flex() -> Callable[..., torch.Tensor]:
-    compiled: Callable[..., torch.Tensor] = torch.compile(flex_attention, dynamic=False)
-    return compiled
-
-
 # region: flex
 FLEX_HEADS = 16
 
@@ -167,7 +162,8 @@ def _flex(call: Call, chosen: torch.Tensor) -> torch.Tensor:
     )
     q, k, v = (x[:, None] for x in (call.q.flatten(1, 2), call.k, call.v))
     options = {"BLOCK_M": FLEX_HEADS, "BLOCK_N": BLOCK, "num_warps": 2, "num_stages": 2}
-    return _compiled_flex()(q, k, v, block_mask=mask, kernel_options=options).view(call.q.shape)
+    o = compiled(flex_attention)(q, k, v, block_mask=mask, kernel_options=options)
+    return o.view(call.q.shape)
 
 
 # endregion: flex
@@ -179,3 +175,19 @@ def flex(call: Call) -> torch.Tensor:
 
 def top_k_then_flex(call: Call) -> torch.Tensor:
     return _flex(call, torch_choice(call.q, call.summaries, call.picks))
+
+
+def fla(call: Call) -> torch.Tensor:
+    """With `chooses`, its selection runs first, and is timed.
+
+    That rounds the scaled queries to BF16, which flips near ties. So its choice could not be
+    checked, and the attention takes the given one.
+    """
+    from fla.ops.nsa.parallel import parallel_nsa_fwd, parallel_nsa_topk
+
+    k, v, summaries, chosen = (x[:, :, None] for x in (call.k, call.v, call.summaries, call.chosen))
+    sizes = (call.picks, BLOCK, call.dim**-0.5)
+    if getattr(call, "chooses", False):
+        parallel_nsa_topk(call.q, summaries, call.tokens, None, *sizes)
+    o: torch.Tensor = parallel_nsa_fwd(call.q, k, v, chosen, *sizes)[0]
+    return o

@@ -76,7 +76,11 @@ CHECK_CASES = ["lasting", "alike"]
 # Rounding to BF16 costs 1.7e-3. The recurrence rounds only O, and the chunked form six operands.
 TOLERANCES = {"default": 8e-3, "recurrent": 2.5e-3}
 PEAK = "bf16"
-BASELINES = ["torch_chunked", "torch_recurrent"]
+BASELINES = ["torch_chunked", "torch_recurrent", "fla_chunked", "fla_recurrent"]
+PACKAGES = {
+    "fla_chunked": ["fla-core==0.6.2", "einops==0.8.2"],
+    "fla_recurrent": ["fla-core==0.6.2", "einops==0.8.2"],
+}
 HARD_DATA = {
     "inputs": ["q", "v", "initial"],
     "cases": ["1k"],
@@ -204,6 +208,23 @@ def work(case: Case) -> dict[str, int]:
 
 def launch(kernel: Kernel, call: Call) -> None:
     kernel(call.q, call.k, call.v, call.gate, call.beta, call.initial, call.o, call.final)
+
+
+def _fla(rule: Callable[..., Result], call: Call) -> Result:
+    states = {"initial_state": call.initial, "output_final_state": True, "state_v_first": True}
+    return rule(call.q, call.k, call.v, g=call.gate, beta=call.beta, **states)
+
+
+def fla_chunked(call: Call) -> Result:
+    from fla.ops.gated_delta_rule import chunk_gated_delta_rule
+
+    return _fla(chunk_gated_delta_rule, call)
+
+
+def fla_recurrent(call: Call) -> Result:
+    from fla.ops.gated_delta_rule import fused_recurrent_gated_delta_rule
+
+    return _fla(fused_recurrent_gated_delta_rule, call)
 
 
 def torch_chunked(call: Call) -> Result:

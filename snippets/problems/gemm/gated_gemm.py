@@ -1,6 +1,7 @@
 """Y = silu(X Wg^T) * (X Wu^T) in BF16. X is M x K; W is N x K, with Wg above Wu; Y is M x N / 2."""
 
 import torch
+from _compiled import compiled
 from torch.nn.functional import silu
 
 from kwiki.runner.api import Call, Case, Kernel, Tensors
@@ -12,7 +13,12 @@ CHECK_CASES = ["1x16x8", "333x528x200", "2500x2320x1096"]
 # Rounding to BF16 costs 1.7e-3. Unfused code also rounds both products, and perhaps the silu.
 TOLERANCES = {"default": 3e-3, "rounded-products": 6e-3}
 PEAK = "bf16"
-BASELINES = ["torch_eager"]
+BASELINES = ["torch_eager", "torch_compile", "flashinfer", "liger", "liger_fused"]
+PACKAGES = {
+    "flashinfer": ["flashinfer-python==0.6.18.post1", "apache-tvm-ffi==0.1.11"],
+    "liger": ["liger-kernel==0.8.7"],
+    "liger_fused": ["liger-kernel==0.8.7"],
+}
 HARD_DATA = {
     "inputs": ["x", "w"],
     "cases": ["333x528x4104"],
@@ -52,6 +58,36 @@ def launch(kernel: Kernel, call: Call) -> None:
     kernel(call.x, call.w, call.y, call.m, call.n, call.k)
 
 
+def _gated(x: torch.Tensor, w: torch.Tensor) -> torch.Tensor:
+    gate, up = (x @ w.T).chunk(2, dim=1)
+    return silu(gate) * up
+
+
 def torch_eager(call: Call) -> None:
     gate, up = (call.x @ call.w.T).chunk(2, dim=1)
     torch.mul(silu(gate), up, out=call.y)
+
+
+def torch_compile(call: Call) -> torch.Tensor:
+    return compiled(_gated)(call.x, call.w)
+
+
+def flashinfer(call: Call) -> None:
+    from flashinfer.activation import silu_and_mul
+
+    silu_and_mul(call.x @ call.w.T, out=call.y)
+
+
+def liger(call: Call) -> torch.Tensor:
+    from liger_kernel.ops.swiglu import swiglu_fused_gate_up_forward
+
+    y: torch.Tensor = swiglu_fused_gate_up_forward(call.x @ call.w.T)[1]
+    return y
+
+
+def liger_fused(call: Call) -> torch.Tensor:
+    """Its Triton GEMM with the gate in the epilogue, in the form for inference."""
+    from liger_kernel.ops.mlp import gemm_swiglu
+
+    y: torch.Tensor = gemm_swiglu(call.x[None], *call.w.chunk(2), 1.0, store_preact=False)[0]
+    return y[0]

@@ -8,6 +8,7 @@ Its weight is NaN, as that of padding may be.
 import math
 
 import torch
+from _compiled import compiled
 from torch.nn.functional import embedding_bag, silu
 
 from kwiki.runner.api import Call, Case, Kernel, Tensors
@@ -41,7 +42,7 @@ CHECK_CASES = ["1x2x4x64x8x0x0", "333x3x7x192x200x1x0", "2500x6x150x2368x264x2x0
 # Unfused code also rounds both products, the silu and the router's weights.
 TOLERANCES = {"default": 4e-3, "unfused": 7e-3}
 PEAK = "bf16"
-BASELINES = ["torch_grouped"]
+BASELINES = ["torch_grouped", "torch_compile"]
 HARD_DATA = {
     "inputs": ["x", "w_in"],
     "cases": ["333x3x7x1088x520x1x0"],
@@ -105,17 +106,43 @@ def launch(kernel: Kernel, call: Call) -> None:
     kernel(*tensors, *shape, call.workspace(size), size)
 
 
-def torch_grouped(call: Call) -> torch.Tensor:
-    """Eager torch with no synchronization. It takes no remote experts."""
-    sorted_ids, pair_of_slot = call.ids.flatten().short().sort()
-    experts = torch.arange(call.experts, dtype=torch.int16, device=call.x.device)
+def _through_experts(
+    x: torch.Tensor, w_in: torch.Tensor, w_out: torch.Tensor, ids: torch.Tensor
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """The experts' results in their order, and the row that each choice has there.
+
+    It does not synchronize, and takes no remote experts.
+    """
+    sorted_ids, pair_of_slot = ids.flatten().short().sort()
+    experts = torch.arange(len(w_in), dtype=torch.int16, device=x.device)
     ends = torch.searchsorted(sorted_ids, experts, right=True, out_int32=True)
-    rows = call.x.index_select(0, pair_of_slot // call.top_k)
-    gate, up = torch._grouped_mm(rows, call.w_in.mT, offs=ends).chunk(2, dim=1)
-    results = torch._grouped_mm(silu(gate) * up, call.w_out.mT, offs=ends)
-    slots = torch.arange(len(pair_of_slot), device=call.x.device)
-    slot_of_pair = torch.empty_like(slots).scatter_(0, pair_of_slot, slots).view_as(call.ids)
+    rows = x.index_select(0, pair_of_slot // ids.shape[1])
+    gate, up = torch._grouped_mm(rows, w_in.mT, offs=ends).chunk(2, dim=1)
+    results = torch._grouped_mm(silu(gate) * up, w_out.mT, offs=ends)
+    slots = torch.arange(len(pair_of_slot), device=x.device)
+    return results, torch.empty_like(slots).scatter_(0, pair_of_slot, slots).view_as(ids)
+
+
+def torch_grouped(call: Call) -> torch.Tensor:
+    results, slot_of_pair = _through_experts(call.x, call.w_in, call.w_out, call.ids)
     weights = call.weights.bfloat16()
     if getattr(call, "combine", "bmm") == "bag":
         return embedding_bag(slot_of_pair, results, per_sample_weights=weights, mode="sum")
     return torch.bmm(weights[:, None], results[slot_of_pair])[:, 0]
+
+
+def _layer(
+    x: torch.Tensor,
+    w_in: torch.Tensor,
+    w_out: torch.Tensor,
+    ids: torch.Tensor,
+    weights: torch.Tensor,
+) -> torch.Tensor:
+    results, slot_of_pair = _through_experts(x, w_in, w_out, ids)
+    # Written out for each choice, so that it compiles to one elementwise kernel.
+    terms = [results[slot_of_pair[:, i]] * weights[:, i, None] for i in range(ids.shape[1])]
+    return sum(terms[1:], terms[0]).bfloat16()
+
+
+def torch_compile(call: Call) -> torch.Tensor:
+    return compiled(_layer)(call.x, call.w_in, call.w_out, call.ids, call.weights)

@@ -6,14 +6,16 @@ Every step is one correctly rounded FP32 operation, so the codes must match bit 
 import math
 
 import torch
+from _compiled import compiled
 
 from kwiki.runner.api import Call, Case, Kernel, Tensors
 
 PARAMS = ["m", "k"]
 CASES = ["4096x7168", "16384x7168"]
 CHECK_CASES = ["2x128", "333x1152"]
-TOLERANCES = {"default": 0}
-BASELINES = ["torch_eager"]
+# An approximate reciprocal moves the values that lie on a tie to the next code, an eighth away.
+TOLERANCES = {"default": 0, "next-code": 2e-2}
+BASELINES = ["torch_eager", "torch_compile"]
 
 BLOCK = 128
 
@@ -31,13 +33,22 @@ def outputs(case: Case) -> Tensors:
     }
 
 
-def torch_eager(call: Call) -> Tensors:
-    x = torch.nn.functional.pad(call.x, (0, 0, 0, -call.m % 4)) if call.m % 4 else call.x
+def _quantize(rows: torch.Tensor) -> Tensors:
+    m = len(rows)
+    x = torch.nn.functional.pad(rows, (0, 0, 0, -m % 4)) if m % 4 else rows
     blocks = x.view(len(x), -1, BLOCK)
     largest = torch.linalg.vector_norm(blocks, math.inf, dim=2, keepdim=True, dtype=torch.float32)
     scales = largest.clamp(min=1e-10) * (1 / 448)
     codes = (blocks * scales.reciprocal()).to(torch.float8_e4m3fn)
-    return {"codes": codes.flatten(1)[: call.m], "scales": scales[:, :, 0].T.contiguous()}
+    return {"codes": codes.flatten(1)[:m], "scales": scales[:, :, 0].T.contiguous()}
+
+
+def torch_eager(call: Call) -> Tensors:
+    return _quantize(call.x)
+
+
+def torch_compile(call: Call) -> Tensors:
+    return compiled(_quantize)(call.x)
 
 
 def reference(call: Call) -> Tensors:

@@ -13,18 +13,18 @@ def dtype_of(case: Case) -> torch.dtype:
     return dtype
 
 
-def _empty(case: Case, stride_name: str) -> torch.Tensor:
+def empty(case: Case, stride_name: str) -> torch.Tensor:
     strides = (getattr(case, stride_name, case.cols), 1)
     return torch.empty_strided((case.rows, case.cols), strides, dtype=dtype_of(case))
 
 
 def as_input(case: Case, values: torch.Tensor) -> torch.Tensor:
     """The runner fills the gaps between its rows with NaN."""
-    return _empty(case, "x_stride").copy_(values)
+    return empty(case, "x_stride").copy_(values)
 
 
 def outputs(case: Case) -> Tensors:
-    return {"y": _empty(case, "y_stride")}
+    return {"y": empty(case, "y_stride")}
 
 
 def layout_of(call: Call) -> tuple[int, ...]:

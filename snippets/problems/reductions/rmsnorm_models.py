@@ -1,9 +1,8 @@
 """RMSNorm as models call it: in BF16 or FP16, on rows of any width that may lie apart."""
 
-from functools import cache
-
 import _strided_rows
 import torch
+from _compiled import compiled
 from rmsnorm_bf16 import EPSILON, reference, work
 from torch.nn.functional import rms_norm
 
@@ -68,25 +67,21 @@ def _normalize(x: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
     return rms_norm(x, weight.shape, weight, EPSILON)
 
 
-@cache
-def _compiled() -> Kernel:
-    compiled: Kernel = torch.compile(_normalize, dynamic=False)
-    return compiled
-
-
 def torch_rms_norm(call: Call) -> torch.Tensor:
     return _normalize(call.x, call.weight)
 
 
 def torch_compile(call: Call) -> torch.Tensor:
-    return _compiled()(call.x, call.weight)
+    return compiled(_normalize)(call.x, call.weight)
 
 
 def flashinfer(call: Call) -> None:
     """With dependent launch. Its kernel is in CuTe DSL if that is installed, else in CUDA."""
     from flashinfer.norm import rmsnorm
 
-    rmsnorm(call.x, call.weight, EPSILON, out=call.y)
+    # Given a dimension of heads, it takes its kernel for short rows.
+    x, y = (call.x[:, None], call.y[:, None]) if getattr(call, "heads", False) else (call.x, call.y)
+    rmsnorm(x, call.weight, EPSILON, out=y)
 
 
 def liger(call: Call) -> torch.Tensor:

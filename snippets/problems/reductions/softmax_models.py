@@ -1,9 +1,8 @@
 """Softmax as models call it: in BF16 or FP16, on rows of any width, strided or masked."""
 
-from functools import cache
-
 import _strided_rows
 import torch
+from _compiled import compiled
 from softmax_bf16 import reference, work
 
 from kwiki.runner.api import Call, Case, Kernel, Tensors
@@ -73,10 +72,8 @@ def launch(kernel: Kernel, call: Call) -> None:
     kernel(call.x, call.y, *_strided_rows.layout_of(call))
 
 
-@cache
-def _compiled() -> Kernel:
-    compiled: Kernel = torch.compile(lambda x: torch.softmax(x, dim=1), dynamic=False)
-    return compiled
+def _softmax(x: torch.Tensor) -> torch.Tensor:
+    return torch.softmax(x, dim=1)
 
 
 def torch_softmax(call: Call) -> None:
@@ -84,7 +81,7 @@ def torch_softmax(call: Call) -> None:
 
 
 def torch_compile(call: Call) -> torch.Tensor:
-    return _compiled()(call.x)
+    return compiled(_softmax)(call.x)
 
 
 def flashinfer(call: Call) -> None:

@@ -11,9 +11,10 @@ variants:
     entry: quantize
     refuses: [16x200]
     expect: {sass: [F2FP.SATFINITE.E4M3, LDG.E.128, STG.E.64], no_sass: [STL]}
-  torch:
-    summary: The same steps in eager torch
-    baseline: torch_eager
+  compiled:
+    summary: The same steps under torch.compile
+    baseline: torch_compile
+    tolerance: next-code
     check_cases: []
   stream:
     summary: A vectorized copy that moves as many bytes

@@ -44,11 +44,33 @@ variants:
   flashinfer:
     summary: FlashInfer's rmsnorm
     baseline: flashinfer
+  flashinfer_heads:
+    summary: Its kernel for attention heads, which gives each row to a warp
+    baseline: flashinfer
+    args: {heads: true}
   liger:
     summary: Liger's forward kernel
     baseline: liger
-  copy_vector:
-    summary: A plain copy of as many bytes, without dependent launch
-    problem: stream
-    source: stream/copy.cu
-    entry: copy_vector
+  rows_warm:
+    summary: Our launcher on an input that stays in L2
+    source: rmsnorm.cu
+    entry: rmsnorm_rows
+    slow: true
+    cache: warm
+    cases: &warm [1024x128, 32x4096, 256x4096, 700x7168]
+  compiled_warm:
+    summary: torch.compile on that input
+    baseline: torch_compile
+    cache: warm
+    cases: *warm
+  flashinfer_warm:
+    summary: FlashInfer on that input
+    baseline: flashinfer
+    cache: warm
+    cases: *warm
+  flashinfer_heads_warm:
+    summary: Its kernel for attention heads on that input
+    baseline: flashinfer
+    args: {heads: true}
+    cache: warm
+    cases: *warm

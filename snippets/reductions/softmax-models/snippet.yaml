@@ -49,8 +49,3 @@ variants:
   liger:
     summary: Liger's forward kernel
     baseline: liger
-  copy_vector:
-    summary: A plain copy of as many bytes, without dependent launch
-    problem: stream
-    source: stream/copy.cu
-    entry: copy_vector
