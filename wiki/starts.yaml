@@ -14,15 +14,15 @@ starts:
     page: kernel-reduction
     matters: Add many elements in each thread before combining. Finish in a second kernel, since atomics vary the result.
   - task: Softmax or another pass over rows
-    snippet: softmax
+    snippet: softmax-models
     page: kernel-softmax
-    matters: Read the row once and keep it in registers; give a long row to a cluster. Beyond 128K elements take the variant `online`.
+    matters: Read the row once and keep it in registers; give a long row to a cluster. The snippet `softmax` has simpler forms, and one for any length.
   - task: RMSNorm or LayerNorm
-    snippet: rmsnorm
+    snippet: rmsnorm-models
     page: kernel-rmsnorm
-    matters: Use 16-byte accesses, and keep long rows in registers. For ordinary hidden sizes the simpler variant `vector` does as well.
+    matters: Use 16-byte accesses, keep the row in registers, and put several short rows in a warp. The snippet `rmsnorm` has simpler forms.
   - task: Residual add with RMSNorm
-    snippet: add-rmsnorm
+    snippet: add-rmsnorm-models
     page: kernel-add-rmsnorm
     matters: Normalize the sum while it is still in registers.
   - task: BF16 GEMM on Hopper
