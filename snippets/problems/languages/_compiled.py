@@ -1,17 +1,17 @@
 """torch.compile for baselines, in its default mode and specialized to each shape."""
 
-from collections.abc import Callable
-from functools import cache
-from typing import ParamSpec, TypeVar
+from typing import Any, TypeVar
 
 import torch
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+Function = TypeVar("Function")
+
+_made: dict[Any, Any] = {}
 
 
-@cache
-def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def compiled(function: Function) -> Function:
     """As one graph, so that no part of it silently runs eagerly."""
-    whole: Callable[Arguments, Result] = torch.compile(function, dynamic=False, fullgraph=True)
+    if function not in _made:
+        _made[function] = torch.compile(function, dynamic=False, fullgraph=True)
+    whole: Function = _made[function]
     return whole
