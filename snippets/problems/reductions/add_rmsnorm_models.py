@@ -3,13 +3,13 @@
 import _strided_rows
 import torch
 from _compiled import compiled
-from add_rmsnorm_bf16 import EPSILON, reference, work
+from add_rmsnorm_bf16 import EPSILON, reference, torch_add_then_norm, work
 from add_rmsnorm_bf16 import inputs as bf16_inputs
 from torch.nn.functional import rms_norm
 
 from kwiki.runner.api import Call, Case, Kernel, Tensors
 
-__all__ = ["reference", "work"]
+__all__ = ["reference", "torch_add_then_norm", "work"]
 
 PARAMS = ["rows", "cols"]
 NAMED_CASES = {
@@ -54,10 +54,6 @@ def launch(kernel: Kernel, call: Call) -> None:
 def _add_and_normalize(x: torch.Tensor, residual: torch.Tensor, weight: torch.Tensor) -> Result:
     total = x + residual
     return total, rms_norm(total, weight.shape, weight, EPSILON)
-
-
-def torch_add_then_norm(call: Call) -> Result:
-    return _add_and_normalize(call.x, call.residual, call.weight)
 
 
 def torch_compile(call: Call) -> Result:
