@@ -53,10 +53,6 @@ variants:
     baseline: liger
     tolerance: rounded-products
     check_cases: []
-  liger-fused:
-    summary: Liger's Triton GEMM with the gate in its epilogue
-    baseline: liger_fused
-    check_cases: []
   cublas-alone:
     summary: Only the torch.matmul, with no gate
     problem: gemm-bf16

@@ -25,7 +25,8 @@ inline bool has_ragged_rows(const Rows& rows) {
   return (rows.cols | strides) % kPackSize != 0 || !aligned_for<Bf16x8>(rows.x, rows.y);
 }
 
-// A kernel comes as a class whose `instance<Share>()` gives its instance for that RowShare.
+// A kernel comes as a class whose `instance<Share>()` gives its instance for that RowShare, and
+// whose `kInputs` counts the matrices that it reads.
 template <typename Kernel, typename Elements, typename Team, bool kRagged>
 auto instance_for(int packs) {
   if (packs == 1) return Kernel::template instance<RowShare<Elements, Team, 1, kRagged>>();
@@ -101,6 +102,6 @@ cudaError_t launch_teams(const Rows& rows, ElementType type, bool others_are_ali
   DeviceLimits device;
   RETURN_IF_ERROR(get_device_limits<Kernel>(&device));
   const bool is_ragged = has_ragged_rows(rows) || !others_are_aligned;
-  const RowPlan plan = plan_rows(rows, is_ragged, device);
+  const RowPlan plan = plan_rows(rows, Kernel::kInputs, is_ragged, device);
   return launch_plan(instance_for<Kernel>(plan, type, is_ragged), rows, plan, stream, arguments...);
 }

@@ -81,13 +81,14 @@ inline RowPlan plan_blocks(int64_t rows, int row_packs, int64_t sm_packs, Device
 }
 // endregion: plan
 
-inline RowPlan plan_rows(const Rows& rows, bool is_ragged, DeviceLimits device) {
+// The kernel reads `inputs` matrices of this shape, which share the prefetch's room in L2.
+inline RowPlan plan_rows(const Rows& rows, int inputs, bool is_ragged, DeviceLimits device) {
   const int row_packs = rows.cols / kPackSize;
   const int64_t sm_packs = rows.count * row_packs / device.sms;
   RowPlan plan = row_packs <= kWarpLanes * kMaxPacks
                      ? plan_lanes(rows.count, row_packs, is_ragged, device)
                      : plan_blocks(rows.count, row_packs, sm_packs, device);
-  plan.rows_ahead = lookahead_rows(rows.cols);
+  plan.rows_ahead = lookahead_rows(inputs * rows.cols);
   if (is_one_wave(sm_packs, plan.packs)) return plan;  // The later rows are already loading.
 
   // Running ahead makes up for having few loads in flight. With many, it costs more than it gains

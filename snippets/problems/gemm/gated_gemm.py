@@ -13,11 +13,10 @@ CHECK_CASES = ["1x16x8", "333x528x200", "2500x2320x1096"]
 # Rounding to BF16 costs 1.7e-3. Unfused code also rounds both products, and perhaps the silu.
 TOLERANCES = {"default": 3e-3, "rounded-products": 6e-3}
 PEAK = "bf16"
-BASELINES = ["torch_eager", "torch_compile", "flashinfer", "liger", "liger_fused"]
+BASELINES = ["torch_eager", "torch_compile", "flashinfer", "liger"]
 PACKAGES = {
     "flashinfer": ["flashinfer-python==0.6.18.post1", "apache-tvm-ffi==0.1.11"],
     "liger": ["liger-kernel==0.8.7"],
-    "liger_fused": ["liger-kernel==0.8.7"],
 }
 HARD_DATA = {
     "inputs": ["x", "w"],
@@ -83,11 +82,3 @@ def liger(call: Call) -> torch.Tensor:
 
     y: torch.Tensor = swiglu_fused_gate_up_forward(call.x @ call.w.T)[1]
     return y
-
-
-def liger_fused(call: Call) -> torch.Tensor:
-    """Its Triton GEMM with the gate in the epilogue, in the form for inference."""
-    from liger_kernel.ops.mlp import gemm_swiglu
-
-    y: torch.Tensor = gemm_swiglu(call.x[None], *call.w.chunk(2), 1.0, store_preact=False)[0]
-    return y[0]

@@ -52,6 +52,8 @@ __global__ void __maxnreg__(kRegistersForTwoRows<Share>)
 // endregion: kernel
 
 struct AddRmsNormRows {
+  static constexpr int kInputs = 2;
+
   template <typename Share>
   static auto instance() {
     return add_rmsnorm_rows_kernel<Share>;

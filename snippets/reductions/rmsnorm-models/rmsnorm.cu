@@ -27,6 +27,8 @@ __global__ void __maxnreg__(Share::kRegisters)
 // endregion: kernel
 
 struct RmsNormRows {
+  static constexpr int kInputs = 1;
+
   template <typename Share>
   static auto instance() {
     return rmsnorm_rows_kernel<Share>;

@@ -68,9 +68,8 @@ variants:
     baseline: flashinfer
     cache: warm
     cases: *warm
-  flashinfer_heads_warm:
-    summary: Its kernel for attention heads on that input
-    baseline: flashinfer
-    args: {heads: true}
+  liger_warm:
+    summary: Liger on that input
+    baseline: liger
     cache: warm
     cases: *warm

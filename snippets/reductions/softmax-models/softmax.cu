@@ -43,6 +43,8 @@ __global__ void __maxnreg__(Share::kRegisters)
 // endregion: kernel
 
 struct SoftmaxRows {
+  static constexpr int kInputs = 1;
+
   template <typename Share>
   static auto instance() {
     return softmax_rows_kernel<Share>;
