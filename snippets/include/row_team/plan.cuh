@@ -91,11 +91,12 @@ inline RowPlan plan_rows(const Rows& rows, int inputs, bool is_ragged, DeviceLim
   plan.rows_ahead = lookahead_rows(inputs * rows.cols);
   if (is_one_wave(sm_packs, plan.packs)) return plan;  // The later rows are already loading.
 
-  // Running ahead makes up for having few loads in flight. With many, it costs more than it gains
-  // until the matrix is far larger than L2.
+  // Running ahead makes up for having few loads in flight, or for a cluster's waits once the matrix
+  // is far larger than L2. Where a block has many loads in flight, an H100 loses by it.
   constexpr int64_t kLargeMatrixBytes = 64 << 20;
+  const bool is_large = rows.count * rows.cols * kElementBytes > kLargeMatrixBytes;
   const uint32_t last_stretch = std::max<int64_t>(rows.count - plan.rows_ahead, 0);
-  if (plan.packs == 1 || is_ragged || rows.count * rows.cols * kElementBytes > kLargeMatrixBytes) {
+  if (plan.packs == 1 || is_ragged || (plan.blocks > 1 && is_large)) {
     plan.prefetching_rows = last_stretch;
   }
   // Small blocks start too slowly if each one triggers. Their exit counts as a trigger too.
