@@ -85,7 +85,7 @@ starts:
   - task: MLA decoding
     snippet: mla-decode
     page: kernel-flashmla
-    matters: Make the heads the rows of the product, and load each page once as both key and value.
+    matters: Load each page once as both key and value. Swap the operands for few heads, and give every SM an equal share of pages.
   - task: Attention over chosen tokens
     snippet: sparse-mla
     page: kernel-sparse-mla

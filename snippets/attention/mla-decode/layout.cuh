@@ -1,52 +1,72 @@
-// What the warpgroups of the MLA kernel agree on: sizes, shared memory and parameters.
+// What the MLA kernels agree on: sizes, the layout of a page, parameters, and where results go.
+// A row is one head of one query token. The grid is (tile of rows, worker), with a block on each
+// SM.
 #pragma once
 
 #include <cuda.h>
 #include <cuda_bf16.h>
+#include <cuda_fp16.h>
 
+#include <cfloat>
 #include <cstdint>
 
 #include "shares.cuh"
 #include "wgmma.cuh"
 
 constexpr int kKeyDim = 576, kValueDim = 512;
-constexpr int kTileHeads = 64;                     // One wgmma's rows.
 constexpr int kAtomTokens = 8, kAtomColumns = 64;  // The unit of the 128-byte swizzle.
 constexpr int kAtoms = kKeyDim / kAtomColumns, kBands = kPageTokens / kAtomTokens;
-constexpr int kSteps = kKeyDim / 16;  // The wgmmas of one Q K^T.
-constexpr int kRegisterSteps = 31;    // Those whose Q fits in registers.
-constexpr int kStages = 3;
-constexpr int kMaxWorkers = 256;
+constexpr int kSteps = kKeyDim / 16;       // The wgmmas of one Q K^T.
+constexpr int kRowChunks = kValueDim / 8;  // Of 16 bytes, in a row of results.
 
-// region: shared
+// A row's weights are 2^((score - reference) * scale_log2). Weights of up to 2^8 do no harm, and a
+// reference that stays put saves rescaling the output.
+constexpr float kLargestExponent = 8;
+constexpr float kNoReference = -FLT_MAX;  // Not -inf, which a hidden token would turn into NaN.
+
 using Atom = __nv_bfloat16[kAtomTokens][kAtomColumns];
 using Band = Atom[kAtoms];  // Eight whole tokens, which are contiguous in the cache too.
 using Page = Band[kBands];
-// The last atoms hold the positional part of the keys, which is no part of the values. Once the
-// scores exist they are dead, and the 64 x 64 weights take their place.
-constexpr int kWeightAtom = kAtoms - 1;
+template <int kRows>
+using QueryTile = __nv_bfloat16[kAtoms][kRows][kAtomColumns];
 
-struct Shared {
-  alignas(1024) Page pages[kStages];
-  uint4 query_end[kSteps - kRegisterSteps][2][kTileHeads];  // Not swizzled.
-  float2 corrections[kStages][kTileHeads / 2];  // For the two rows of each quad of lanes.
-  uint64_t loaded[kStages], weighed[kStages], empty[kStages];
-  Piece start;     // The empty piece before this block's share.
-  Piece unloaded;  // The rest of the piece that the loads have reached. No registers are free.
+// Goes with a row of a piece that has to be merged. The row is kept in FP16, which has three more
+// bits than the output, in units that bring it within range.
+struct alignas(16) RowNote {
+  float reference, sum;
+  float units[2];  // For each half of the columns.
 };
-static_assert(sizeof(Shared) <= 227 * 1024);
-// endregion: shared
+
+__device__ inline float unit_for(float largest) { return fmaxf(largest * 0x1p-15f, FLT_MIN); }
 
 struct Parameters {
-  CUtensorMap cache_map;
-  const __nv_bfloat16* q;
+  CUtensorMap cache_map, query_map;
+  const __nv_bfloat16* cache;
   const int* page_ids;
-  __nv_bfloat16* o;
-  float *part_o, *part_lse;  // [slot, head, 512] and [slot, head], in base 2.
-  int* first_entries;        // Of each worker's share, for the merge.
-  Shares shares;
-  int heads;
+  uint4* o;
+  Team* teams;     // Two for each block.
+  uint4* parts;    // [slot, tile, row of the tile, chunk]
+  RowNote* notes;  // [slot, tile, row of the tile]
+  Batch batch;
+  Costs costs;
+  int heads, queries, rows;
+  uint32_t table_entries, cache_pages;
   float scale_log2;
+};
+
+// The team that a block joins, and the one that it leads. The size is 0 if there is none.
+__device__ inline Team* teams_of_block(const Parameters& p) {
+  return p.teams + 2 * (blockIdx.y * gridDim.x + blockIdx.x);
+}
+
+// What a block knows of its work, in shared memory.
+struct Plan {
+  Shares shares;
+  Piece first;
+
+  __device__ Piece next(const Parameters& p, Piece last) const {
+    return shares.next(p.batch, blockIdx.y, last);
+  }
 };
 
 // For the page's columns from this atom on: K-major as keys or weights, and transposed as values.
@@ -55,5 +75,68 @@ __device__ inline uint64_t describe(const Page& page, int atom) {
                           WgmmaSwizzle::k128B);
 }
 
-// A lane's accumulators lie in this row of the tile, and in the row 8 below.
-__device__ inline int upper_row() { return threadIdx.x / 32 % 4 * 16 + threadIdx.x % 32 / 4; }
+// A band's copy starts this many rows before the band, where TMA reads nothing and writes zeros.
+// So the unused slots of a last page cost no bandwidth, and may hold NaN.
+__device__ inline int unused_slots(int band, int tokens) {
+  return min(max((band + 1) * kAtomTokens - tokens, 0), kAtomTokens);
+}
+
+// A bit for each slot of a page that the row may see, given the tokens left from this page on.
+__device__ inline uint64_t visible_slots(const Parameters& p, int row, int tokens_left) {
+  // The newest tokens are the queries themselves, and each is hidden from those before it.
+  const int hidden = p.queries == 1 ? 0 : max(p.queries - 1 - row / p.heads, 0);
+  const int seen = max(tokens_left - hidden, 0), tokens = min(tokens_left, kPageTokens);
+  const uint64_t bits = seen >= kPageTokens ? ~0ull : (1ull << seen) - 1;
+  // The tokens of a band that is not full lie at its end.
+  const int band = (tokens - 1) / kAtomTokens;
+  const uint64_t moved = bits & ~0ull << band * kAtomTokens;
+  return (bits ^ moved) | moved << unused_slots(band, tokens);
+}
+
+__device__ inline bool needs_mask(const Parameters& p, int tokens_left) {
+  return tokens_left < kPageTokens + p.queries - 1;
+}
+
+// This block's rows.
+struct Tile {
+  int height;
+
+  __device__ int first_row() const { return blockIdx.x * height; }
+  __device__ int rows(const Parameters& p) const { return min(height, p.rows - first_row()); }
+  __device__ uint4* output(const Parameters& p, int sequence) const {
+    return p.o + (int64_t{sequence} * p.rows + first_row()) * kRowChunks;
+  }
+  __device__ int slot_row(int slot) const { return (slot * gridDim.x + blockIdx.x) * height; }
+};
+
+// Where a tile's results go. Only a piece that is less than its sequence has notes.
+struct Destination {
+  uint4* chunks;
+  RowNote* notes;
+};
+
+__device__ inline Destination destination_of(const Parameters& p, Tile tile, Piece piece) {
+  if (piece.begin == 0 && piece.end == p.batch.pages_of(piece.sequence))
+    return {tile.output(p, piece.sequence), nullptr};
+  const int row = tile.slot_row(Team::slot_of(blockIdx.y, piece.begin == 0));
+  return {p.parts + row * kRowChunks, p.notes + row};
+}
+
+// A row that sees no token gives zeros.
+__device__ inline float inverse_or_zero(float sum) { return sum == 0 ? 0 : __fdividef(1, sum); }
+
+// Rounds to FP16 for a part, and to BF16 for the output.
+template <bool kIsPart>
+__device__ uint32_t round_two(float low, float high) {
+  uint32_t pair;
+  if constexpr (kIsPart)
+    asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
+  else
+    asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
+  return pair;
+}
+
+// The largest of a warp's values, none of which is negative. Their bits are ordered as they are.
+__device__ inline float largest_in_warp(float value) {
+  return __uint_as_float(__reduce_max_sync(~0u, __float_as_uint(value)));
+}

@@ -1,102 +1,101 @@
-// Merges the pieces of the sequences that several workers shared, by their log-sum-exps.
+// Merges the parts of the sequences that were cut. The grid is that of the kernel which wrote them,
+// and each member of a team takes an equal run of the tile's chunks, from every member's part.
 #pragma once
-
-#include <cfloat>
 
 #include "exp2_sfu.cuh"
 #include "layout.cuh"
 
-constexpr int kMergeThreads = 128;
+// Even narrow tiles gain from the largest block, since the merge is all latency.
+constexpr uint32_t kMergeThreads = 1024;
+constexpr int kLoadsInFlight = 4;
 
-// One thread's columns of a weighted mean of rows, where each weight is 2^lse.
-template <int kVectors>
-struct Mean {
-  float maximum = -FLT_MAX, total = 0;  // Not -inf, which an absent piece would turn into NaN.
-  float4 sums[kVectors] = {};
+// One chunk, summed over some parts. They are weighed by reference and sum, because a log-sum-exp
+// of huge scores has no bits left for the sum.
+struct alignas(8) Mean {
+  float reference, sum, columns[8];
 
-  __device__ void add(const Mean& other) {
-    const float raised = fmaxf(maximum, other.maximum);
-    const float mine = exp2_sfu(maximum - raised), theirs = exp2_sfu(other.maximum - raised);
-    const auto blend = [=](float x, float y) { return x * mine + y * theirs; };
-    maximum = raised;
-    total = blend(total, other.total);
+  __device__ void add(const Mean& other, float scale_log2, float unit = 1) {
+    const float raised = fmaxf(reference, other.reference);
+    const float own_weight = exp2_sfu((reference - raised) * scale_log2);
+    const float weight = exp2_sfu((other.reference - raised) * scale_log2);
+    reference = raised;
+    sum = sum * own_weight + other.sum * weight;
 #pragma unroll
-    for (int i = 0; i < kVectors; ++i) {
-      const float4 x = sums[i], y = other.sums[i];
-      sums[i] = {blend(x.x, y.x), blend(x.y, y.y), blend(x.z, y.z), blend(x.w, y.w)};
-    }
+    for (int i = 0; i < 8; ++i)
+      columns[i] = columns[i] * own_weight + other.columns[i] * (weight * unit);
   }
 
-  __device__ Mean of_lane(int distance) const {
-    const auto get = [=](float x) { return __shfl_xor_sync(~0u, x, distance); };
-    Mean other = {get(maximum), get(total)};
-#pragma unroll
-    for (int i = 0; i < kVectors; ++i)
-      other.sums[i] = {get(sums[i].x), get(sums[i].y), get(sums[i].z), get(sums[i].w)};
-    return other;
+  __device__ uint4 rounded() const {
+    const float inverse = inverse_or_zero(sum);
+    const auto pair = [&](int i) {
+      return round_two<false>(columns[i] * inverse, columns[i + 1] * inverse);
+    };
+    return {pair(0), pair(2), pair(4), pair(6)};
   }
 };
 
-// Every thread of the block calls this.
-__device__ inline Shares::Slots find_slots(const Parameters& p, int sequence) {
-  int first_entries[kMaxWorkers / kMergeThreads];
+// Adds up one chunk of the parts of the members from `way` on, `ways` apart.
+__device__ inline Mean gather(const Parameters& p, Tile tile, Team team, uint32_t chunk, int way,
+                              int ways) {
+  Mean mean = {kNoReference};
+#pragma unroll 1
+  for (int first = way; first < team.size; first += kLoadsInFlight * ways) {
+    uint4 values[kLoadsInFlight];
+    float4 notes[kLoadsInFlight];
 #pragma unroll
-  for (int i = 0; i < kMaxWorkers / kMergeThreads; ++i) {
-    const int worker = i * kMergeThreads + threadIdx.x;
-    first_entries[i] = worker < p.shares.workers ? p.first_entries[worker] : INT_MAX;
-  }
-  return p.shares.slots_of(sequence, [&](int entry) {
-    int count = 0;
-#pragma unroll
-    for (const int first : first_entries)
-      count += __syncthreads_count(first < entry);
-    return count;
-  });
-}
-
-// A thread takes kVectors float4 of a row, and kLanes neighbours share out the pieces, of which
-// each loads kBatch at once. The grid is (sequence, part of its heads x columns).
-template <int kVectors, int kLanes, int kBatch>
-__global__ void __launch_bounds__(kMergeThreads) merge_kernel(const Parameters p) {
-  constexpr int kRowThreads = kValueDim / 4 / kVectors;
-  const int index = (blockIdx.y * kMergeThreads + threadIdx.x) / kLanes;
-  const int sequence = blockIdx.x, head = index / kRowThreads, vector = index % kRowThreads;
-  cudaGridDependencySynchronize();  // This grid starts early.
-  const auto [begin, end] = find_slots(p, sequence);
-  // A sequence of one piece is already in O. One of none gets zeros.
-  if (end - begin == 1 || head >= p.heads) return;
-
-  Mean<kVectors> mean;
-  for (int first = begin + threadIdx.x % kLanes; first < end; first += kBatch * kLanes) {
-    Mean<kVectors> pieces[kBatch];
-#pragma unroll
-    for (int j = 0; j < kBatch; ++j) {
-      const int slot = first + j * kLanes;
-      if (slot >= end) continue;
-      const int64_t row = int64_t{slot} * p.heads + head;
-      const auto* part = reinterpret_cast<const float4*>(p.part_o + row * kValueDim) + vector;
-      pieces[j].maximum = p.part_lse[row];
-      pieces[j].total = 1;
-#pragma unroll
-      for (int i = 0; i < kVectors; ++i)
-        pieces[j].sums[i] = part[i * kRowThreads];
+    for (int i = 0; i < kLoadsInFlight; ++i) {
+      // An absent part repeats the first, so that no load waits behind a branch.
+      const int member = first + i * ways < team.size ? first + i * ways : first;
+      const uint32_t row = tile.slot_row(team.slot(member));
+      notes[i] = reinterpret_cast<const float4*>(p.notes)[row + chunk / kRowChunks];
+      values[i] = p.parts[row * kRowChunks + chunk];
     }
 #pragma unroll
-    for (const auto& piece : pieces)
-      mean.add(piece);
-  }
+    for (int i = 0; i < kLoadsInFlight; ++i) {
+      const auto [reference, sum, left_unit, right_unit] = notes[i];
+      Mean part = {reference, first + i * ways < team.size ? sum : 0};
 #pragma unroll
-  for (int distance = 1; distance < kLanes; distance *= 2)
-    mean.add(mean.of_lane(distance));
-  if (threadIdx.x % kLanes != 0) return;
+      for (int j = 0; j < 8; ++j)
+        part.columns[j] = __half2float(reinterpret_cast<const __half*>(values + i)[j]);
+      const bool is_left = chunk % kRowChunks < kRowChunks / 2;
+      mean.add(part, p.scale_log2, part.sum * (is_left ? left_unit : right_unit));
+    }
+  }
+  return mean;
+}
 
-  const float inverse = mean.total > 0 ? 1 / mean.total : 0;
-  __nv_bfloat16* o = p.o + (int64_t{sequence} * p.heads + head) * kValueDim;
-#pragma unroll
-  for (int i = 0; i < kVectors; ++i) {
-    const float4 sum = mean.sums[i];
-    auto* pairs = reinterpret_cast<__nv_bfloat162*>(o + 4 * (vector + i * kRowThreads));
-    pairs[0] = __floats2bfloat162_rn(sum.x * inverse, sum.y * inverse);
-    pairs[1] = __floats2bfloat162_rn(sum.z * inverse, sum.w * inverse);
+// Neighbouring threads take neighbouring chunks. A large team leaves a block few chunks of many
+// parts, so several threads share each chunk, and then add up their means as a tree.
+__device__ inline void merge(const Parameters& p, Tile tile, Team team) {
+  __shared__ Mean means[kMergeThreads];
+  const uint32_t chunks = tile.rows(p) * kRowChunks;
+  const uint32_t each = ((chunks - 1) / (2 * team.size) + 1) * 2;  // Two chunks make a sector.
+  const uint32_t begin = (blockIdx.y - team.first) * each, end = min(begin + each, chunks);
+  const uint32_t width = min(each, kMergeThreads), way = threadIdx.x / width;
+  const uint32_t ways = min(kMergeThreads / width, (team.size - 1) / kLoadsInFlight + 1);
+#pragma unroll 1
+  for (uint32_t first = begin; first < end; first += width) {
+    const uint32_t chunk = first + threadIdx.x % width;
+    const bool has_work = chunk < end && way < ways;
+    Mean mean = gather(p, tile, team, chunk, has_work ? way : team.size, ways);
+#pragma unroll 1
+    for (uint32_t left = ways; left > 1; left = (left + 1) / 2) {
+      const uint32_t half = (left + 1) / 2;
+      if (half <= way && way < left) means[threadIdx.x] = mean;
+      __syncthreads();
+      if (way + half < left) mean.add(means[threadIdx.x + half * width], p.scale_log2);
+    }
+    if (has_work && way == 0) tile.output(p, team.sequence)[chunk] = mean.rounded();
   }
+  if (ways > 1) __syncthreads();  // The next team uses `means` too.
+}
+
+__global__ void __launch_bounds__(kMergeThreads)
+    mla_decode_merge(const __grid_constant__ Parameters p, Tile tile) {
+  cudaTriggerProgrammaticLaunchCompletion();
+  cudaGridDependencySynchronize();
+  const Team joined = teams_of_block(p)[0], led = teams_of_block(p)[1];
+#pragma unroll 1
+  for (int i = 0; i < 2; ++i)
+    if (const Team team = i == 0 ? joined : led; team.size > 0) merge(p, tile, team);
 }

@@ -1,119 +1,119 @@
 // MLA decoding in absorbed form, for sm_90a: O = softmax(scale * Q C^T) C[:, :512], in BF16.
-// Q is [sequences, heads, 576], the cache C [pages, 64, 576] and O [sequences, heads, 512].
+// Q is [sequences, queries, heads, 576], the cache C [pages, 64, 576], and O is as Q with 512.
+// The queries are a sequence's newest tokens, under a causal mask. One that sees none gives zeros.
+//
 // Sequence s has lengths[s] tokens in the pages page_ids[page_starts[s] : page_starts[s + 1]].
 // Entries past its length are never read, so a block table that is `width` wide works as it is,
 // with page_starts[s] = s * width. A length is cut to what the sequence's entries hold.
+//
+// page_ids has `table_entries` entries in all, and the cache `cache_pages` pages.
+// `expected_tokens` is about the sum of the lengths, and affects only the speed. The workspace has
+// mla_workspace_bytes(), with any contents.
 #include <algorithm>
 #include <cfloat>
 
-#include "accumulator.cuh"
 #include "aligned.cuh"
+#include "cluster_launch.cuh"
 #include "grid.cuh"
 #include "merge.cuh"
-#include "plan.cuh"
-#include "scorer.cuh"
-#include "setmaxnreg.cuh"
+#include "narrow.cuh"
+#include "wide.cuh"
 
 #ifndef MULTICAST
 #define MULTICAST 1
 #endif
+#ifndef NARROW_TILES
+#define NARROW_TILES 1
+#endif
 
-constexpr int kThreads = 3 * kWarpgroupThreads;
+constexpr int kMostRows = 4096;
+constexpr int kMostSms = 144;
 
-// The grid is (tile of heads, worker), with one block on each SM.
-template <int kCluster>
-__global__ void __launch_bounds__(kThreads, 1) mla_kernel(const __grid_constant__ Parameters p) {
-  extern __shared__ __align__(1024) unsigned char memory[];
-  auto& shared = *reinterpret_cast<Shared*>(memory);
-  if (threadIdx.x == 0) {
-    tma_prefetch_map(&p.cache_map);
-    for (int stage = 0; stage < kStages; ++stage) {
-      mbarrier_init(&shared.loaded[stage], 1);
-      mbarrier_init(&shared.weighed[stage], kWarpgroupThreads);
-      mbarrier_init(&shared.empty[stage], 8 * kCluster);
-    }
-    mbarrier_init_fence();
-  }
-  Piece piece = plan_share<kThreads>(shared, p);
-  cluster_sync_relaxed();
-  cudaTriggerProgrammaticLaunchCompletion();
-  const int warp = warp_index();
-  if (warp == 4) fill_stages<kCluster>(shared, p, piece);
+struct Workspace {
+  static constexpr int kPartRows = 2 * kMostSms * wide::kRows;
+  uint4 parts[kPartRows][kRowChunks];
+  RowNote notes[kPartRows];
+  Team teams[2 * kMostRows / 16];
+};
 
-  // region: roles
-  StageRing<kStages> ring;
-  if (warp < 4) {
-    acquire_registers_up_to<184>();  // Q takes 124, and the scores 32.
-    while (piece = p.shares.next(piece), !piece.is_empty())
-      score_piece(shared, p, piece, ring);
-  } else {
-    release_registers_down_to<160>();  // Half of O takes 128.
-    while (piece = p.shares.next(piece), !piece.is_empty())
-      accumulate_piece<kCluster>(shared, p, piece, ring);
-  }
-  // endregion: roles
-  cluster_sync_relaxed();  // The other block may still signal this one.
+// region: tile
+// A narrow tile reads each page more often, but leaves fewer workers to share a sequence, and so
+// less to merge. That pays while each worker has only a few pages.
+inline int choose_tile_height(int rows, int64_t pages, int sms) {
+  constexpr int kFewPages = 5;
+  for (const int height : {16, 32})
+    if (rows <= height || pages * ceil_div(rows, height) <= kFewPages * sms) return height;
+  return wide::kRows;
+}
+// endregion: tile
+
+template <typename Shared>
+cudaError_t launch_pieces(void (*kernel)(Parameters), dim3 blocks, int threads, int cluster,
+                          const Parameters& p, cudaStream_t stream) {
+  RETURN_IF_ERROR(
+      cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Shared)));
+  return launch_dependent(kernel, {blocks, dim3(threads), dim3(cluster), sizeof(Shared)}, stream,
+                          p);
 }
 
-template <int kCluster>
-cudaError_t launch_pieces(Parameters& p, const __nv_bfloat16* cache, int64_t cache_pages, int tiles,
-                          cudaStream_t stream) {
-  RETURN_IF_ERROR(make_cache_map(&p.cache_map, cache, cache_pages, kCluster));
-  RETURN_IF_ERROR(cudaFuncSetAttribute(
-      mla_kernel<kCluster>, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Shared)));
-  cudaLaunchAttribute cluster = {cudaLaunchAttributeClusterDimension};
-  cluster.val.clusterDim = {kCluster, 1, 1};
-  const cudaLaunchConfig_t config = {
-      dim3(tiles, p.shares.workers), kThreads, sizeof(Shared), stream, &cluster, 1};
-  return cudaLaunchKernelEx(&config, mla_kernel<kCluster>, p);
+template <int kRows>
+cudaError_t launch_narrow(dim3 blocks, const Parameters& p, cudaStream_t stream) {
+  using namespace narrow;
+  return launch_pieces<Shared<kRows>>(mla_decode_narrow<kRows>, blocks, kThreads, 1, p, stream);
 }
 
-template <int kVectors, int kLanes, int kBatch>
-cudaError_t launch_merge(const Parameters& p, cudaStream_t stream) {
-  cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
-  early.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t config = {dim3(p.shares.sequences, ceil_div(p.heads * kLanes, kVectors)),
-                                     kMergeThreads,
-                                     0,
-                                     stream,
-                                     &early,
-                                     1};
-  return cudaLaunchKernelEx(&config, merge_kernel<kVectors, kLanes, kBatch>, p);
+inline cudaError_t launch_wide(dim3 blocks, const Parameters& p, cudaStream_t stream) {
+  using namespace wide;
+  return MULTICAST && blocks.x % 2 == 0
+             ? launch_pieces<Shared>(mla_decode_wide<2>, blocks, kThreads, 2, p, stream)
+             : launch_pieces<Shared>(mla_decode_wide<1>, blocks, kThreads, 1, p, stream);
 }
+
+extern "C" int64_t mla_workspace_bytes() { return sizeof(Workspace); }
 
 extern "C" cudaError_t mla_decode(const __nv_bfloat16* q, const __nv_bfloat16* cache,
                                   const int* page_ids, const int* page_starts, const int* lengths,
-                                  __nv_bfloat16* o, float* workspace, int64_t workspace_bytes,
-                                  int64_t sequences, int64_t heads, int64_t cache_pages,
-                                  float scale, cudaStream_t stream) {
-  REQUIRE(sequences > 0 && heads > 0 && cache_pages > 0, "sizes must be positive");
-  REQUIRE(scale > 0 && scale < FLT_MAX / 2, "the scale must be positive and finite");
-  REQUIRE(heads <= 4096 && sequences <= (1 << 30) / heads,
-          "at most 4096 heads, and 2^30 in the whole batch");
+                                  __nv_bfloat16* o, void* workspace, int64_t workspace_bytes,
+                                  int64_t sequences, int64_t queries, int64_t heads,
+                                  int64_t cache_pages, int64_t table_entries,
+                                  int64_t expected_tokens, float scale, cudaStream_t stream) {
+  REQUIRE(sequences > 0 && queries > 0 && heads > 0 && cache_pages > 0 && table_entries >= 0,
+          "sizes must be positive");
+  REQUIRE(scale > 1e-30f && scale < FLT_MAX / 2, "the scale must be positive and finite");
+  REQUIRE(queries <= kMostRows / heads, "at most 4096 heads in all of a sequence's queries");
+  REQUIRE(sequences <= 1 << 20 && table_entries <= 1 << 29,
+          "at most 2^20 sequences and 2^29 entries, since the shares are counted in 32 bits");
   REQUIRE(cache_pages <= INT32_MAX / kBands, "TMA's coordinates have 32 bits");
-  REQUIRE(aligned_for<uint4>(q) && aligned_for<uint4>(o) && aligned_for<uint4>(workspace),
-          "Q, O and the workspace must be aligned to 16 bytes");
+  REQUIRE(aligned_for<uint4>(o, workspace), "O and the workspace must be aligned to 16 bytes");
+  REQUIRE(workspace_bytes >= mla_workspace_bytes(), "the workspace is too small");
   int sms;
   RETURN_IF_ERROR(get_sm_count(&sms));
-  const int tiles = ceil_div(heads, kTileHeads), workers = std::clamp(sms / tiles, 1, kMaxWorkers);
-  const int64_t part_rows = (workers + sequences - 1) * heads;
-  const int64_t part_floats = part_rows * (kValueDim + 1);
-  REQUIRE(workspace_bytes >= 4 * (part_floats + workers),
-          "the workspace needs 513 floats for each head of (SMs + sequences) pieces");
+  sms = std::min(sms, kMostSms);
+  const int rows = queries * heads;
+  const int64_t pages = std::clamp<int64_t>(expected_tokens / kPageTokens, sequences, INT32_MAX);
+  const int height = NARROW_TILES ? choose_tile_height(rows, pages, sms) : wide::kRows;
+  const int tiles = ceil_div(rows, height);
+  const dim3 blocks(tiles, std::max(sms / tiles, 1));
 
-  Parameters p = {.q = q,
+  auto& scratch = *static_cast<Workspace*>(workspace);
+  Parameters p = {.cache = cache,
                   .page_ids = page_ids,
-                  .o = o,
-                  .part_o = workspace,
-                  .part_lse = workspace + part_rows * kValueDim,
-                  .first_entries = reinterpret_cast<int*>(workspace + part_floats),
-                  .shares = {page_starts, lengths, static_cast<int>(sequences), workers},
+                  .o = reinterpret_cast<uint4*>(o),
+                  .teams = scratch.teams,
+                  .parts = scratch.parts[0],
+                  .notes = scratch.notes,
+                  .batch = {page_starts, lengths, static_cast<int>(sequences)},
+                  .costs = height == wide::kRows ? wide::kCosts : narrow::kCosts,
                   .heads = static_cast<int>(heads),
+                  .queries = static_cast<int>(queries),
+                  .rows = rows,
+                  .table_entries = static_cast<uint32_t>(table_entries),
+                  .cache_pages = static_cast<uint32_t>(cache_pages),
                   .scale_log2 = scale * 1.44269504f};
-  RETURN_IF_ERROR(MULTICAST && tiles % 2 == 0
-                      ? launch_pieces<2>(p, cache, cache_pages, tiles, stream)
-                      : launch_pieces<1>(p, cache, cache_pages, tiles, stream));
-  // Few sequences have many pieces each, too many for one thread to walk.
-  return workers > 12 * sequences ? launch_merge<1, 8, 9>(p, stream)
-                                  : launch_merge<4, 1, 2>(p, stream);
+  RETURN_IF_ERROR(make_cache_map(&p.cache_map, cache, cache_pages));
+  RETURN_IF_ERROR(make_query_map(&p.query_map, q, sequences, rows, height));
+  RETURN_IF_ERROR(height == 16   ? launch_narrow<16>(blocks, p, stream)
+                  : height == 32 ? launch_narrow<32>(blocks, p, stream)
+                                 : launch_wide(blocks, p, stream));
+  return launch_dependent(mla_decode_merge, {blocks, dim3(kMergeThreads)}, stream, p, Tile{height});
 }

@@ -1,85 +1,107 @@
-// Deals the batch's pages out evenly to the workers. Plain arithmetic, for host and device.
-// Sequence s owns the entries page_starts[s] to page_starts[s + 1] of one table, and uses as many
-// of them as its length reaches.
+// Deals the batch's pages out to the workers. Plain arithmetic, for host and device.
+// The sequences are laid along one line, measured in pages, and each worker takes an equal length.
 #pragma once
 
 #include <cuda_runtime.h>
 
-#include <climits>
 #include <cstdint>
 
 constexpr int kPageTokens = 64;
 
+// Sequence s owns the entries page_starts[s] to page_starts[s + 1] of one table.
+struct Batch {
+  const int *page_starts, *lengths;
+  int sequences;
+
+  // The length decides, so spare entries are never read and weigh nothing in the shares.
+  __host__ __device__ int tokens_of(int sequence) const {
+    const int length = lengths[sequence];
+    const int64_t room = int64_t{page_starts[sequence + 1] - page_starts[sequence]} * kPageTokens;
+    return length < 0 ? 0 : length < room ? length : room;
+  }
+  __host__ __device__ int tokens_in(int sequence, int page) const {
+    const uint32_t rest = tokens_of(sequence) - page * kPageTokens;
+    return rest < kPageTokens ? rest : kPageTokens;
+  }
+  __host__ __device__ int pages_of(int sequence) const {
+    return (tokens_of(sequence) + (kPageTokens - 1u)) / kPageTokens;
+  }
+};
+
 // What one worker does of one sequence.
 struct Piece {
   int sequence;
-  int begin, end;  // Entries of the table.
-  int left;        // The pages of the worker's share that come after it.
+  int place;       // Where the sequence starts on the line.
+  int begin, end;  // Pages of the sequence.
 
-  __host__ __device__ bool is_empty() const { return begin == end; }
+  __host__ __device__ bool is_empty() const { return begin >= end; }
 };
 
-// Some neighbouring sequences, and the numbers that their pages have among all those in use.
-struct Run {
-  int first_sequence, first_page, pages;
+// The workers that share a sequence.
+struct alignas(16) Team {
+  int sequence, first, size;
+
+  // Only a share's first and last pieces can be cut, so each worker needs two slots for results.
+  __host__ __device__ static int slot_of(int worker, bool leads) { return 2 * worker + leads; }
+  __host__ __device__ int slot(int member) const { return slot_of(first + member, member == 0); }
+};
+
+// In units of the time that a worker takes for one page.
+struct Costs {
+  int piece, merge;
 };
 
 struct Shares {
-  const int *page_starts, *lengths;
-  int sequences, workers;
+  int share;   // The length of the line that each worker takes.
+  int stride;  // The length that every sequence takes, or 0 if they are packed.
+  int gap;     // Before each packed sequence, for what starting it costs.
 
-  // region: shares
-  // The length decides, so spare entries are never read and weigh nothing in the shares.
-  __host__ __device__ int pages_of(int sequence) const {
-    const int length = lengths[sequence], owned = page_starts[sequence + 1] - page_starts[sequence];
-    const int reached = length > 0 ? (length - 1) / kPageTokens + 1 : 0;
-    return reached < owned ? reached : owned;
+  // region: choose
+  // `packed` is the length of the line if the sequences are packed, and `longest` is in pages.
+  __host__ __device__ static Shares choose(int sequences, int packed, int longest, int workers,
+                                           Costs costs) {
+    const auto divide_up = [](uint32_t total, uint32_t parts) -> int {
+      return (total + parts - 1) / parts;
+    };
+    const int even = divide_up(packed, workers);
+    // A few idle workers cost nothing, since the others get their bandwidth and their power.
+    const int limit = even + even / 32 + costs.merge;
+    // Whole sequences for each worker need no merge.
+    const int each = divide_up(sequences, workers);
+    if (int64_t{each} * (longest + costs.piece) - costs.piece <= limit)
+      return {each * longest, longest, 0};
+    // Whole workers for each sequence start only one piece each.
+    if (const int team = workers / sequences; team > 1)
+      if (const int share = divide_up(longest, team); share + costs.merge <= limit)
+        return {share, share * team, 0};
+    return {even, 0, costs.piece};
   }
-  __host__ __device__ int stop_of(int sequence) const {
-    return page_starts[sequence] + pages_of(sequence);
-  }
+  // endregion: choose
 
-  // The piece that follows `last`. It is empty once the share is done.
-  __host__ __device__ Piece next(Piece last) const {
-    int sequence = last.sequence, begin = last.end;
-    if (last.left == 0) return {sequence, begin, begin, 0};
-    while (begin == stop_of(sequence))
-      begin = page_starts[++sequence];
-    const int rest = stop_of(sequence) - begin, pages = rest < last.left ? rest : last.left;
-    return {sequence, begin, begin + pages, last.left - pages};
-  }
-
-  // At every cut, the worker or the sequence goes up, so their sum is unique.
-  __host__ __device__ static int slot(int worker, int sequence) { return worker + sequence; }
-  // endregion: shares
-
-  static constexpr Piece kIdle = {0, INT_MAX, INT_MAX, 0};
-
-  // If the worker's share of all `pages` starts in this run, sets the empty piece before it.
-  __host__ __device__ void find_start(Piece& start, int worker, int pages, Run run) const {
-    const int share = (pages - 1) / workers + 1;
-    const int64_t first = int64_t{worker} * share;
-    if (first < run.first_page || first >= run.first_page + run.pages) return;
-    int sequence = run.first_sequence, skipped = first - run.first_page;
-    while (skipped >= pages_of(sequence))
-      skipped -= pages_of(sequence++);
-    const int entry = page_starts[sequence] + skipped, rest = pages - first;
-    start = {sequence, entry, entry, share < rest ? share : rest};
+  __host__ __device__ int length_of(int pages) const {
+    return stride > 0 ? stride : pages > 0 ? gap + pages : 0;
   }
 
-  __host__ __device__ bool is_whole(Piece piece) const {
-    return piece.begin == page_starts[piece.sequence] && piece.end == stop_of(piece.sequence);
+  // The worker's first piece from this sequence on. It is empty if there is none.
+  __host__ __device__ Piece seek(const Batch& batch, int worker, int sequence, int place) const {
+    for (; sequence < batch.sequences && place < (worker + 1) * share; ++sequence) {
+      const int pages = batch.pages_of(sequence), from = worker * share - place - gap;
+      const Piece piece = {sequence, place, from > 0 ? from : 0,
+                           from + share < pages ? from + share : pages};
+      if (!piece.is_empty()) return piece;
+      place += length_of(pages);
+    }
+    return {};
   }
 
-  struct Slots {
-    int begin, end;
-  };
+  __host__ __device__ Piece next(const Batch& batch, int worker, Piece last) const {
+    const int place = last.place + length_of(batch.pages_of(last.sequence));
+    return seek(batch, worker, last.sequence + 1, place);
+  }
 
-  // `workers_before(entry)` counts the workers whose share starts before that entry.
-  template <typename Count>
-  __host__ __device__ Slots slots_of(int sequence, Count workers_before) const {
-    const int start = page_starts[sequence], stop = stop_of(sequence);
-    if (start == stop) return {0, 0};
-    return {slot(workers_before(start + 1) - 1, sequence), slot(workers_before(stop), sequence)};
+  __host__ __device__ Team team_of(const Batch& batch, Piece piece) const {
+    const uint32_t start = piece.place + gap, last = start + batch.pages_of(piece.sequence) - 1;
+    const int first = start / share;
+    return {piece.sequence, first, static_cast<int>(last / share) - first + 1};
   }
 };

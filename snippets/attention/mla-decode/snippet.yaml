@@ -1,6 +1,6 @@
 format: 1
 title: MLA decoding
-summary: Absorbed latent attention over a paged cache, with one warpgroup for the scores and two for the output.
+summary: Absorbed latent attention over a paged cache, with swapped operands for few heads and three warpgroups for many.
 problem: mla-decode
 recommended: mla
 targets: [sm_90a]
@@ -28,6 +28,14 @@ variants:
     hard_data: false
     expect: {sass: [HGMMA], no_sass: [STL]}
     cases: [h128]
+    check_cases: [with-empty]
+    slow: true
+  wide-only:
+    <<: *mla
+    summary: Few heads are padded to a tile of 64, instead of swapping the operands
+    defines: {NARROW_TILES: 0}
+    hard_data: false
+    cases: [h16, h16-single]
     check_cases: [with-empty]
     slow: true
   matmuls:
