@@ -1,16 +1,25 @@
 // Attention backward on Hopper, in BF16 or FP16. -DRUNG picks a rung of rungs.cuh, by default the
 // fastest. Sums are added in the order in which they arrive, so last bits can differ between calls.
 #include "kernel.cuh"
+#include "plan.cuh"
 #include "shape.cuh"
 
 #ifndef RUNG
 #define RUNG Scheduled
 #endif
 
+template <typename Format, int kDim>
+cudaError_t launch_for_dim(const Parameters& parameters, int sms, cudaStream_t stream) {
+  if (parameters.cap_factor == 0)
+    return launch_backward<Layout<RUNG, Format, kDim>>(parameters, sms, stream);
+  REQUIRE(RUNG::kScheduled, "only the top rung has a cap");
+  return launch_backward<Layout<RUNG, Format, kDim, RUNG::kScheduled>>(parameters, sms, stream);
+}
+
 template <typename Format>
 cudaError_t launch_for_format(const Parameters& parameters, int dim, int sms, cudaStream_t stream) {
-  return dim == 64 ? launch_backward<Layout<RUNG, Format, 64>>(parameters, sms, stream)
-                   : launch_backward<Layout<RUNG, Format, 128>>(parameters, sms, stream);
+  return dim == 64 ? launch_for_dim<Format, 64>(parameters, sms, stream)
+                   : launch_for_dim<Format, 128>(parameters, sms, stream);
 }
 
 // region: entry
@@ -21,30 +30,28 @@ extern "C" int64_t attention_backward_workspace_bytes(int64_t batch, int64_t hea
   // endregion: entry
   Schedule schedule;
   const Shape shape = {batch, heads, kv_heads, queries, keys, dim};
-  return describe_schedule(&schedule, shape, false) == cudaSuccess ? workspace_bytes(schedule, dim)
-                                                                   : 0;
+  return describe_schedule(&schedule, shape) == cudaSuccess ? workspace_bytes(schedule, dim) : 0;
 }
 
 // region: entry
 // `strides` is in host memory: for each of q, k, v, o, d_o, dq, dk and dv, the elements from one
 // sequence to the next, from one token to the next, and from one head to the next. `lse` is a dense
-// [batch, heads, queries], in base e. A causal mask is aligned to the bottom right. The workspace
-// needs no zeroing; give every stream its own. Where `lse` reaches 1024 it is found again from
-// these keys, so it must not be that large if it was merged with that of other keys.
-extern "C" cudaError_t attention_backward(const void* q, const void* k, const void* v,
-                                          const void* o, const void* d_o, const float* lse,
-                                          void* dq, void* dk, void* dv, const int64_t* strides,
-                                          void* workspace, int64_t workspace_size, int64_t batch,
-                                          int64_t heads, int64_t kv_heads, int64_t queries,
-                                          int64_t keys, int64_t dim, int64_t causal,
-                                          int64_t is_fp16, float scale, cudaStream_t stream) {
+// [batch, heads, queries], in base e. Zero the workspace once, and give every stream its own.
+// `causal`, `window` and `cap` are as in the forward pass, and 0 turns each off.
+// `starts` is null, or is on the GPU and cuts a batch of 1 into `sequences`: it runs from 0 to the
+// number of tokens. Without a window, pass the longest length as one, which helps the plan.
+extern "C" cudaError_t attention_backward(
+    const void* q, const void* k, const void* v, const void* o, const void* d_o, const float* lse,
+    void* dq, void* dk, void* dv, const int64_t* strides, void* workspace, int64_t workspace_size,
+    int64_t batch, int64_t heads, int64_t kv_heads, int64_t queries, int64_t keys, int64_t dim,
+    const int32_t* starts, int64_t sequences, int64_t causal, int64_t window, int64_t is_fp16,
+    float scale, float cap, cudaStream_t stream) {
   // endregion: entry
   const Shape shape = {batch, heads, kv_heads, queries, keys, dim};
-  Parameters parameters = {.lse = lse, .scale = scale, .scale_log2 = scale * kLog2E};
+  Parameters parameters = {.lse = lse};
   Schedule& schedule = parameters.schedule;
-  RETURN_IF_ERROR(describe_schedule(&schedule, shape, causal));
-  REQUIRE(scale > 0 && std::isnormal(parameters.scale_log2),
-          "the scale must be positive and finite");
+  RETURN_IF_ERROR(describe_schedule(&schedule, shape, {causal != 0, window, starts, sequences}));
+  RETURN_IF_ERROR(describe_scaling(&parameters, scale, cap));
   REQUIRE(lse != nullptr, "the forward pass must save the log-sum-exp");
   const auto address = reinterpret_cast<uintptr_t>(workspace);
   REQUIRE(address != 0 && address % 16 == 0, "the workspace must be aligned to 16 bytes");

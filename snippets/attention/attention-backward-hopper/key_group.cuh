@@ -2,6 +2,7 @@
 // with a key in each row, so P and dS go straight from the accumulators into the next products.
 #pragma once
 
+#include "../attention-models/scores.cuh"
 #include "layout.cuh"
 #include "ldmatrix.cuh"
 #include "warp_roles.cuh"
@@ -22,14 +23,14 @@ struct KeyGroup {
 
   StageRing<L::kStages> ring;
   StageRing<L::kDsStages> ds_ring;
-  uint32_t sweep_parity = 0;
 
   uint32_t k[kDimSlices][4], v[kDimSlices][4];  // Only if kKeysInRegisters.
   float dk[L::kDim / 2], dv[L::kDim / 2];
 
   __device__ int first_row() const { return warp * kWarpRows; }
-  __device__ const Sweep& sweep() const { return shared.sweeps[sweep_parity]; }
-  __device__ int first_key() const { return sweep().key_tile * kTileKeys + first_row(); }
+  __device__ int first_key(const Sweep& sweep) const {
+    return sweep.key_tile * kTileKeys + first_row();
+  }
 
   // The value for the query in the column of an accumulator's element. Pairs share one load.
   __device__ static float of_query(const float (&values)[kTileQueries], int element) {
@@ -69,15 +70,35 @@ struct KeyGroup {
       scores[i] -= of_query(rows.peaks, i);
   }
 
-  __device__ void mask(Scores& scores, int first_query) const {
-    const unsigned lane = fresh_lane();
+  // Mask::viewers for the lane's two keys. If lanes took different branches here, ptxas would give
+  // up the uniform registers that the steps cannot do without.
+  __device__ void mask(Scores& scores, StepNote note) const {
+    const Sweep& sweep = shared.sweeps[note.sweep_parity];
+    const int first_query = note.first_query;
+    const Mask& mask = parameters.schedule.mask;
+    const int key = first_key(sweep) + fresh_lane() / 4;
+    Range viewers[] = {mask.band_of(key), mask.band_of(key + 8)};
+    if (mask.starts) {
+#pragma unroll 1
+      for (int sequence = sweep.sequence;; ++sequence) {
+        const int border = mask.starts[sequence];
+        viewers[0] = beside(key, viewers[0], border);
+        viewers[1] = beside(key + 8, viewers[1], border);
+        if (__all_sync(~0u, border > key + 8 || sequence == mask.sequences)) break;
+      }
+    }
 #pragma unroll
-    for (int half = 0; half < 2; ++half) {
-      const int key = first_key() + 8 * half + lane / 4;
-      const int first_column = parameters.first_viewer(key) - first_query - 2 * (lane % 4);
+    for (int half = 0; half < 2; ++half)
+      keep_columns(scores, half,
+                   {viewers[half].begin - first_query, viewers[half].end - first_query});
+  }
+
+  __device__ static void round_operands(Operand& p, Operand& ds, const Scores& weights,
+                                        const Scores& dp) {
 #pragma unroll
-      for (int i = 0; i < kScores; ++i)
-        if (half_of(i) == half && column_of(i) < first_column) scores[i] = -INFINITY;
+    for (int i = 0; i < kScores; i += 2) {
+      p[i / 8][i % 8 / 2] = round_pair<Format>(weights[i], weights[i + 1]);
+      ds[i / 8][i % 8 / 2] = round_pair<Format>(weights[i] * dp[i], weights[i + 1] * dp[i + 1]);
     }
   }
 
@@ -85,7 +106,8 @@ struct KeyGroup {
   // P = exp(scale * S - lse) and dS = P * (dP - delta), rounded into operands.
   __device__ void make_operands(Operand& p, Operand& ds) {
     const RowStatistics& rows = shared.statistics[ring.stage];
-    Scores scores, offsets, weights, dp;  // A small change here can make ptxas spill: read its log.
+    // Without the zeros, which cost nothing, ptxas spills. Read its log after any change here.
+    Scores scores = {}, offsets, weights, dp;
     issue_product(scores, shared.k, k, shared.q[ring.stage], false);
 #pragma unroll
     for (int i = 0; i < kScores; ++i)
@@ -95,7 +117,7 @@ struct KeyGroup {
     wgmma_wait<0>();
     pin_registers(scores);
     if (has_peaks) subtract_peaks(scores, rows);
-    if (note.needs_mask) mask(scores, note.first_query);
+    if (note.needs_mask) mask(scores, note);
 
     // This moves S out of the accumulator, so the exponentials can run under the product for dP.
     // If that product starts from -delta, the tensor cores also do the subtraction.
@@ -117,14 +139,39 @@ struct KeyGroup {
       for (int i = 0; i < kScores; ++i)
         dp[i] += of_query(rows.minus_deltas, i);
     }
-
-#pragma unroll
-    for (int i = 0; i < kScores; i += 2) {
-      p[i / 8][i % 8 / 2] = round_pair<Format>(weights[i], weights[i + 1]);
-      ds[i / 8][i % 8 / 2] = round_pair<Format>(weights[i] * dp[i], weights[i + 1] * dp[i + 1]);
-    }
+    round_operands(p, ds, weights, dp);
   }
   // endregion: operands
+
+  // With t = tanh(cap_factor * S), dS gains the factor 1 - t^2. There are no registers for both t
+  // and P beside dP, so here the exponentials wait for that product.
+  __device__ void make_capped_operands(Operand& p, Operand& ds) {
+    const RowStatistics& rows = shared.statistics[ring.stage];
+    Scores scores = {}, t, dp;
+    issue_product(scores, shared.k, k, shared.q[ring.stage], false);
+    const StepNote note = shared.notes[ring.stage];
+    wgmma_wait<0>();
+    pin_registers(scores);
+#pragma unroll
+    for (int i = 0; i < kScores; ++i)
+      t[i] = scores[i] * parameters.cap_factor;
+    apply_tanh(t);
+    if (note.needs_mask) mask(t, note);
+#pragma unroll
+    for (int i = 0; i < kScores; ++i)
+      dp[i] = of_query(rows.minus_deltas, i);
+    pin_registers(dp);
+    pin_registers(t);
+    issue_product(dp, shared.v, v, shared.d_o[ring.stage], /*accumulate=*/true);
+    wgmma_wait<0>();
+    pin_registers(dp);
+#pragma unroll
+    for (int i = 0; i < kScores; ++i) {
+      dp[i] *= __saturatef(fmaf(-t[i], t[i], 1));  // 0 where the mask left -inf.
+      t[i] = exp2_sfu(fmaf(t[i], parameters.scale_log2, -of_query(rows.offsets, i)));
+    }
+    round_operands(p, ds, t, dp);
+  }
 
   // dQ sums over the keys of both groups, so dS goes to the query group through shared memory.
   __device__ void hand_over(const Operand& ds) {
@@ -139,39 +186,41 @@ struct KeyGroup {
   }
 
   // region: step
-  // Returns whether the sweep goes on.
-  __device__ bool step(bool is_first) {
+  __device__ StepNote step(bool is_first) {
     Operand p, ds;
     shared.query_ring.wait_until_full(ring);
-    make_operands(p, ds);
+    if constexpr (L::kIsCapped)
+      make_capped_operands(p, ds);
+    else
+      make_operands(p, ds);
     if constexpr (!L::kOverlap) hand_over(ds);
     wgmma_fence();
     issue_gradient(dv, p, shared.d_o[ring.stage], !is_first);
     issue_gradient(dk, ds, shared.q[ring.stage], !is_first);
     wgmma_commit();
     if constexpr (L::kOverlap) hand_over(ds);  // The stores and their fence run under the products.
-    const bool is_last = shared.notes[ring.stage].is_last;
+    const StepNote note = shared.notes[ring.stage];
     wgmma_wait<0>();
     pin_registers(dv);
     pin_registers(dk);
     if (elect_one_lane()) mbarrier_arrive(&shared.query_ring.empty[ring.stage]);
     ring.advance();
-    return !is_last;
+    return note;
   }
   // endregion: step
 
-  __device__ void store_gradients() {
+  __device__ void store_gradients(const Sweep& sweep) {
     const Schedule& schedule = parameters.schedule;
     if (schedule.splits > 1) {
       const Workspace& workspace = parameters.workspace;
-      const int tile = sweep().kv_head * schedule.key_tiles + sweep().key_tile;
+      const int tile = sweep.kv_head * schedule.key_tiles + sweep.key_tile;
       const int block = workspace.query_blocks + tile * Workspace::kBlocksPerKeyTile;
       add_atomically(workspace.sums<L::kDim>(block, warp)->quads, dk);
       add_atomically(workspace.sums<L::kDim>(block + workspace.key_blocks, warp)->quads, dv);
     } else {
       shared.ds_ring.wait_until_empty(ds_ring);  // Borrows the next stage of dS as scratch.
       auto& scratch = shared.ds[ds_ring.stage];
-      const int head = sweep().kv_head, token = first_key();
+      const int head = sweep.kv_head, token = first_key(sweep);
       store_warp_rows<Format>(parameters.dv, head, token, dv, 1, scratch, first_row());
       store_warp_rows<Format>(parameters.dk, head, token, dk, parameters.scale, scratch,
                               first_row());
@@ -179,7 +228,7 @@ struct KeyGroup {
   }
 
   __device__ void run() {
-    for (; await_sweep(shared, sweep_parity); sweep_parity ^= 1) {
+    for (bool parity = 0; await_sweep(shared, parity); parity = !parity) {
       if constexpr (L::kKeysInRegisters) {
 #pragma unroll
         for (int slice = 0; slice < kDimSlices; ++slice) {
@@ -187,11 +236,12 @@ struct KeyGroup {
           ldmatrix_x4(v[slice], shared.v.matrix_row(first_row(), slice));
         }
       }
-      bool is_first = true;
+      StepNote note = {};
 #pragma unroll 1
-      while (step(is_first))
-        is_first = false;
-      store_gradients();
+      for (bool is_first = true; !note.is_last; is_first = false)
+        note = step(is_first);
+      parity = note.sweep_parity;  // The same value, but it needed no register meanwhile.
+      store_gradients(shared.sweeps[parity]);
     }
   }
 };

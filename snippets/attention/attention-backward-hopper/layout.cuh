@@ -1,5 +1,7 @@
-// What the warpgroups agree on: sizes, shared memory and the kernels' parameters.
+// What the warpgroups agree on: sizes, shared memory and the kernel's parameters.
 #pragma once
+
+#include <cstddef>
 
 #include "ring_barriers.cuh"
 #include "rungs.cuh"
@@ -7,16 +9,17 @@
 
 constexpr float kLog2E = 1.44269504f;
 
-constexpr int kKeyGroups = 2;
+constexpr int kKeyGroups = 2, kWarpgroups = kKeyGroups + 2;
 constexpr int kKeyWarps = 4 * kKeyGroups, kQueryWarps = 4;
 static_assert(kKeyWarps * kWarpRows == kTileKeys && kQueryWarps * kWarpRows == kTileQueries);
 
 // region: sizes
-template <typename Rung, typename ElementFormat, int kHeadDim>
+template <typename Rung, typename ElementFormat, int kHeadDim, bool kHasCap = false>
 struct Layout : Rung {
   using Format = ElementFormat;
   static constexpr int kDim = kHeadDim;
-  static constexpr int kThreads = (kKeyGroups + 2) * kWarpgroupThreads;
+  static constexpr bool kIsCapped = kHasCap;
+  static constexpr int kThreads = kWarpgroups * kWarpgroupThreads;
   // At 128, dK and dV take 128 registers of a key group's thread, and ptxas keeps accumulators out
   // of the first 24. What is left holds only one accumulator, which S and dP use in turn.
   static constexpr int kKeyRegisters = kDim == 64 ? 200 : 208;
@@ -30,7 +33,7 @@ struct Layout : Rung {
 // What the loader tells the key groups with each step, since they have no registers to count in.
 struct alignas(8) StepNote {
   int first_query;
-  bool needs_mask, is_last;
+  bool needs_mask, is_last, sweep_parity;
 };
 
 template <typename L>
@@ -48,20 +51,32 @@ struct Shared {
   // A sweep arrives with its keys, while the last one's gradients are being stored. It has the slot
   // of its barriers' parity. No steps means "stop".
   Sweep sweeps[2];
+  // The loader has no registers for these.
+  Sweep loading;
+  int tasks_taken;
+  Progress* progress;
+
+  // Before and after the sweeps, each warpgroup works by itself, in two tiles that it borrows.
+  using TilePair = Tile<kTileQueries, L::kDim>[2];
+  uint64_t pair_full[kWarpgroups];
+  int dealt[kWarpgroups][2];
+
+  __device__ TilePair& pair(int warpgroup) {
+    static_assert(kWarpgroups * sizeof(TilePair) <= offsetof(Shared, ds));
+    return reinterpret_cast<TilePair*>(this)[warpgroup];
+  }
 };
 
 struct Parameters {
   CUtensorMap q, k, v, o, d_o;
   HeadTensor dq, dk, dv;
   const float* lse;
-  float scale, scale_log2;
+  // A weight is exp2(scale_log2 * x - offset), where x is a score, or tanh(cap_factor * score).
+  float scale, scale_log2, cap_factor;
   Schedule schedule;
   Workspace workspace;
 
-  // The first query that sees this key. No query sees the zeros that pad the last tile.
-  __device__ int first_viewer(int key) const {
-    return key < dk.tokens ? key - schedule.diagonal : INT32_MAX;
-  }
+  __host__ __device__ int blocks_of_sums() const { return workspace.blocks(schedule.splits > 1); }
 };
 
 // The queries of one step.
@@ -71,6 +86,10 @@ struct QueryRows {
 
   __device__ static QueryRows of(const Schedule& schedule, int kv_head, int step) {
     return {kv_head * schedule.group + step % schedule.group, step / schedule.group * kTileQueries};
+  }
+
+  __device__ static QueryRows of_block(const Schedule& schedule, int block) {
+    return of(schedule, block / schedule.head_steps(), block % schedule.head_steps());
   }
 };
 

@@ -23,11 +23,10 @@ struct Loader {
     const int step = sweep.first_step + index * sweep.stride;
     const QueryRows rows = QueryRows::of(schedule, sweep.kv_head, step);
     const int sequence = rows.head / parameters.dq.heads, head = rows.head % parameters.dq.heads;
-    const int last_key = sweep.key_tile * kTileKeys + kTileKeys - 1;
 
     shared.query_ring.wait_until_empty(ring);
-    shared.notes[ring.stage] = {rows.first, rows.first < parameters.first_viewer(last_key),
-                                index == sweep.steps - 1};
+    shared.notes[ring.stage] = {rows.first, !sweep.is_clear(rows.first), index == sweep.steps - 1,
+                                sweep_parity == 1};
     uint64_t* full = &shared.query_ring.full[ring.stage];
     mbarrier_arrive_expect_bytes(full, 2 * sizeof(shared.q[0]) + sizeof(RowStatistics));
     shared.q[ring.stage].load(parameters.q, sequence, head, rows.first, full);
@@ -42,7 +41,6 @@ struct Loader {
     mbarrier_wait(&shared.keys_empty, sweep_parity ^ 1);
     shared.sweeps[sweep_parity] = sweep;
     mbarrier_arrive_expect_bytes(&shared.keys_full, bytes);
-    sweep_parity ^= 1;
   }
 
   // K and V have one buffer, which is busy to the end of the last sweep. They wait for it in L2.
@@ -59,18 +57,21 @@ struct Loader {
   // region: loader
   __device__ void run() {
     const Schedule& schedule = parameters.schedule;
-    for (int task = blockIdx.x; task < schedule.tasks();) {
+    int task = shared.progress->sweeping.draw();
+    shared.progress->preparing.await(parameters.blocks_of_sums());
+    fence_global_proxy();
+    for (; task < schedule.tasks(); task = shared.progress->sweeping.draw()) {
+      ++shared.tasks_taken;
 #pragma unroll 1
       for (int leg = 0; leg < schedule.sweeps_per_task(); ++leg) {
-        const Sweep sweep = schedule.sweep(task, leg == 1);
+        const Sweep& sweep = shared.loading = schedule.sweep(task, leg == 1);
 #pragma unroll 1
         for (int i = 0; i < sweep.steps; ++i) {
           load_queries(sweep, i);
           if (i == 0) load_keys(sweep);  // After the first queries, whose stage comes free sooner.
         }
+        sweep_parity ^= sweep.steps > 0;
       }
-      if (!L::kScheduled) break;
-      task = gridDim.x + atomicAdd(parameters.workspace.task_counter, 1);
     }
     announce({}, 0);
   }

@@ -83,6 +83,8 @@ struct QueryGroup {
       for (int left = sweep.steps; left > 0; --left, block += sweep.stride)
         step(parameters.workspace.sums<L::kDim>(block, warp), left == 1);
     }
-    tma_store_wait_read<0>();  // Shared memory must outlive the copy.
+    // The sums are read next, so it is not enough that TMA has read shared memory.
+    asm volatile("cp.async.bulk.wait_group 0;" ::: "memory");
+    fence_global_proxy();
   }
 };

@@ -5,11 +5,10 @@
 // of keys, with its gradients, and takes it through the steps that see it.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
 
 #include "grid.cuh"
+#include "mask.cuh"
 
 constexpr int kTileQueries = 64;
 constexpr int kTileKeys = 128;
@@ -18,6 +17,12 @@ struct Sweep {
   int kv_head;  // Of the whole batch.
   int key_tile;
   int first_step, stride, steps;
+  int sequence;  // That of the first key, where sequences lie end to end.
+  Range clear;   // The queries that see the whole tile.
+
+  __host__ __device__ bool is_clear(int first_query) const {
+    return clear.begin <= first_query && first_query + kTileQueries <= clear.end;
+  }
 };
 
 enum class Order {
@@ -30,16 +35,27 @@ struct Schedule {
   int kv_heads;  // Of the whole batch.
   int group;     // Query heads that share one head of K and V.
   int query_tiles, key_tiles;
-  int diagonal;  // Query i sees key j if j <= i + diagonal.
-  int splits;    // Sweeps that share a tile of keys, taking its steps in turn.
+  Mask mask;
+  int splits;  // Sweeps that share a tile of keys, taking its steps in turn.
   Order order;
 
   __host__ __device__ int head_steps() const { return query_tiles * group; }
 
-  // Under a causal mask, the first steps see nothing of the later keys.
-  __host__ __device__ int visible_steps(int key_tile) const {
-    const int first_query = key_tile * kTileKeys - diagonal;
-    return head_steps() - (first_query > 0 ? first_query / kTileQueries * group : 0);
+  // The viewers of a tile's first key, and of its last but for padding.
+  struct Edges {
+    Range first, last;
+  };
+
+  __host__ __device__ Edges edges(int key_tile) const {
+    const int first_key = key_tile * kTileKeys;
+    return {mask.viewers(first_key), mask.viewers(lesser(first_key + kTileKeys, mask.keys) - 1)};
+  }
+
+  // Keys that no query sees still get the steps of one tile, so that their gradients are written.
+  __host__ __device__ Range visible_steps(Edges edges) const {
+    const int first = greater(edges.first.begin, 0) / kTileQueries;
+    const int last = lesser((edges.last.end - 1) / kTileQueries, query_tiles - 1);
+    return {first * group, (greater(last, first) + 1) * group};
   }
 
   __host__ __device__ int sweeps() const { return kv_heads * splits * key_tiles; }
@@ -62,71 +78,19 @@ struct Schedule {
     const int kv_head = share / splits, split = share % splits;
 
     const int key_tile = is_return ? key_tiles - 1 - position : position;
-    const int steps = (visible_steps(key_tile) - split + splits - 1) / splits;
-    const int last_step = head_steps() - 1 - split;
-    if (!is_return) return {kv_head, key_tile, last_step, -splits, steps};
-    const bool is_unpaired = key_tile == position;
-    return {kv_head, key_tile, last_step - (steps - 1) * splits, splits, is_unpaired ? 0 : steps};
+    const Edges viewers = edges(key_tile);
+    const Range visible = visible_steps(viewers);
+    const bool is_padded = (key_tile + 1) * kTileKeys > mask.keys;
+    const int steps = (visible.end - visible.begin - split + splits - 1) / splits;
+    const int last_step = visible.end - 1 - split;
+    const bool is_unpaired = is_return && key_tile == position;
+    return {.kv_head = kv_head,
+            .key_tile = key_tile,
+            .first_step = is_return ? last_step - (steps - 1) * splits : last_step,
+            .stride = is_return ? splits : -splits,
+            .steps = is_unpaired ? 0 : steps,
+            .sequence = mask.sequence_of(key_tile * kTileKeys),
+            .clear = {is_padded ? kEndless : viewers.last.begin, viewers.first.end}};
   }
   // endregion: fold
 };
-
-// region: cost
-// In the time of one step.
-inline float estimate_time(const Schedule& schedule, int sms) {
-  const bool is_split = schedule.splits > 1;
-  const float sweep_cost = is_split ? 3 : 2;  // To load K and V, and to add or store dK and dV.
-  const float tile_cost = is_split ? 8 : 0;   // To zero the sums of dK and dV, and to round them.
-  const auto sweep_time = [&](int key_tile) {
-    return ceil_div(schedule.visible_steps(key_tile), schedule.splits) + sweep_cost;
-  };
-  const float longest = sweep_time(0), shortest = sweep_time(schedule.key_tiles - 1);
-  const float average = (longest + shortest) / 2;
-  const float passes = tile_cost * schedule.kv_heads * schedule.key_tiles / sms;
-  if (schedule.order == Order::kLongestFirst) {
-    constexpr float kMissCost = 1.03f;  // This order shares less in L2.
-    // The short tasks fill the gaps at the end.
-    const float even_share = average * schedule.tasks() / sms + shortest / 2;
-    return kMissCost * std::max(longest, even_share) + passes;
-  }
-  const int waves = ceil_div(schedule.tasks(), sms);
-  return std::max(longest, waves * schedule.sweeps_per_task() * average) + passes;
-}
-// endregion: cost
-
-// Tensor cores truncate their sums, so an error builds up over a sweep that is longer.
-constexpr int kLongestSweep = 2048;
-
-// Longest first spreads the SMs over all heads, and each reads its head's queries at another time.
-// That is harmless if the queries fit in L2, or if the sweeps are few and several share a head.
-inline bool may_go_longest_first(const Schedule& schedule, int dim, int sms) {
-  constexpr int64_t kL2Bytes = 32 << 20;
-  constexpr int kBytesPerElement = 8;  // Of Q, dO and the sums of dQ.
-  const int64_t rows = int64_t{schedule.kv_heads} * schedule.head_steps() * kTileQueries;
-  const bool are_few =
-      schedule.sweeps() <= 3 * sms && schedule.kv_heads * schedule.splits <= sms / 4;
-  return rows * dim * kBytesPerElement <= kL2Bytes || schedule.sweeps() <= sms || are_few;
-}
-
-// Tries the orders and the numbers of splits that may pay.
-inline Schedule fastest_schedule(Schedule schedule, int dim, int sms) {
-  constexpr int kFurtherSplits = 32, kEnoughWaves = 16;
-  const bool is_triangular = schedule.visible_steps(schedule.key_tiles - 1) < schedule.head_steps();
-  // Two tiles of keys would fold into one task, with no other to share its queries.
-  const Order by_head = is_triangular && schedule.key_tiles > 2 ? Order::kFolded : Order::kByHead;
-
-  Schedule best = schedule;
-  float best_time = INFINITY;
-  const auto consider = [&](Order order) {
-    schedule.order = order;
-    const float time = estimate_time(schedule, sms);
-    if (time < best_time) best = schedule, best_time = time;
-  };
-  const int most_splits = std::min(schedule.splits + kFurtherSplits, schedule.head_steps());
-  for (; schedule.splits <= most_splits; ++schedule.splits) {
-    consider(by_head);
-    if (is_triangular && may_go_longest_first(schedule, dim, sms)) consider(Order::kLongestFirst);
-    if (schedule.sweeps() >= kEnoughWaves * sms) break;
-  }
-  return best;
-}

@@ -11,7 +11,6 @@ variants:
     source: backward.cu
     entry: attention_backward
     defines: {RUNG: Specialized}
-    kernel: sweep_kernel
     expect: {sass: [HGMMA, UTMALDG, REDG], no_sass: [UBLKRED, STL]}
     slow: true
   bulk-reduction:
@@ -25,10 +24,9 @@ variants:
     defines: {RUNG: Overlap}
     expect: *bulk
   scheduled:
-    summary: Persistent blocks, with the order and the splits that a cost model picks
+    summary: A cost model picks the order of the sweeps, and their splits
     source: backward.cu
     entry: attention_backward
-    kernel: sweep_kernel
     check_cases:
       [short, ragged, ragged-causal, sunken, twice,
        gain-1e1, gain-1e2, gain-1e3, gain-1e4, gain-1e5, gain-1e5-causal]

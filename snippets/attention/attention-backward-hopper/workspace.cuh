@@ -1,8 +1,9 @@
-// What the three kernels hand each other through global memory.
+// What the three phases hand each other through global memory.
 #pragma once
 
 #include <cstdint>
 
+#include "progress.cuh"
 #include "schedule.cuh"
 #include "tiles.cuh"
 
@@ -46,22 +47,26 @@ __device__ void add_atomically(float4 (*quads)[32], const float (&accumulator)[k
 struct Workspace {
   static constexpr int kBlockRows = kTileQueries, kBlockWarps = kBlockRows / kWarpRows;
   static constexpr int kBlocksPerKeyTile = kTileKeys / kBlockRows;
+  static constexpr uintptr_t kLineBytes = 128;
 
   int query_blocks, key_blocks;
-  uint32_t* task_counter;
+  Progress* progress;
   RowStatistics* statistics;
   void* first_sums;
 
   static Workspace at(uintptr_t address, const Schedule& schedule) {
-    constexpr uintptr_t kLineBytes = 128;
+    static_assert(sizeof(Progress) <= kLineBytes);
     const int query_blocks = schedule.kv_heads * schedule.head_steps();
-    const uintptr_t counter = address + query_blocks * sizeof(RowStatistics);
+    const uintptr_t statistics = address + kLineBytes;
+    const uintptr_t end = statistics + query_blocks * sizeof(RowStatistics);
     return {query_blocks, schedule.kv_heads * schedule.key_tiles * kBlocksPerKeyTile,
-            reinterpret_cast<uint32_t*>(counter), reinterpret_cast<RowStatistics*>(address),
-            reinterpret_cast<void*>((counter / kLineBytes + 1) * kLineBytes)};
+            reinterpret_cast<Progress*>(address), reinterpret_cast<RowStatistics*>(statistics),
+            reinterpret_cast<void*>((end / kLineBytes + 1) * kLineBytes)};
   }
 
-  int blocks(bool is_split) const { return query_blocks + (is_split ? 2 * key_blocks : 0); }
+  __host__ __device__ int blocks(bool is_split) const {
+    return query_blocks + (is_split ? 2 * key_blocks : 0);
+  }
 
   // `warp` may run on into the next block.
   template <int kDim>

@@ -6,11 +6,11 @@ recommended: scheduled
 targets: [sm_90a]
 variants:
   scheduled:
-    summary: Persistent blocks, with the order and the splits that a cost model picks
+    summary: A cost model picks the order of the sweeps, and their splits
     source: attention-backward-hopper/backward.cu
     entry: attention_backward
     hard_data: true
-    refuses: [dim-96, odd-strides]
+    refuses: [dim-96, odd-strides, huge-cap]
   cudnn:
     summary: torch's cuDNN back end, on the same tensors
     baseline: cudnn

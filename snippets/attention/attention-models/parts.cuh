@@ -12,15 +12,9 @@
 #include "../attention-hopper/schedule.cuh"
 #include "divisor.cuh"
 #include "grid.cuh"
+#include "range.cuh"
 
 constexpr int kConsumerRows = 64;  // One wgmma's.
-
-struct Range {
-  int begin, end;
-};
-
-__host__ __device__ constexpr int lesser(int a, int b) { return a < b ? a : b; }
-__host__ __device__ constexpr int greater(int a, int b) { return a > b ? a : b; }
 
 // How many keys a query sees on either side of the one at which it stands.
 struct Band {
@@ -63,16 +57,6 @@ struct Parts {
     return tile_queries.quotient(query_starts[sequence]) + sequence;
   }
 
-  // The last sequence whose first slot is at most `slot`.
-  __host__ __device__ int sequence_of(int slot) const {
-    int low = 0, high = batch;
-    while (high - low > 1) {
-      const int middle = (low + high) / 2;
-      (first_slot(middle) <= slot ? low : high) = middle;
-    }
-    return low;
-  }
-
   __host__ __device__ Range keys_of(int sequence) const {
     const int begin = key_starts ? key_starts[sequence] : 0;
     if (key_lengths) return {begin, begin + key_lengths[sequence]};
@@ -86,7 +70,8 @@ struct Parts {
     int tile = splits.quotient(index), sequence = 0;
     Range own = {0, queries};
     if (query_starts) {
-      sequence = sequence_of(packs.quotient(tile));
+      const int slot = packs.quotient(tile);
+      sequence = last_that_passes(batch, [&](int each) { return first_slot(each) <= slot; });
       tile -= first_slot(sequence) * packs.value();
       own = {query_starts[sequence], query_starts[sequence + 1]};
     }

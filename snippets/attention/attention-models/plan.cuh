@@ -94,6 +94,9 @@ struct Planner {
     constexpr int64_t kMostPartialBytes = 1 << 28;  // Which keeps the merge's indices in 32 bits.
     const int64_t room = std::min(a.workspace_bytes - kCounterBytes, kMostPartialBytes);
     const int most_splits = std::min<int64_t>(room / partial_bytes(a), sms);
+    // Tensor cores truncate as they add. Past 2^18 keys, that can cost more than rounding to BF16.
+    const int64_t most_seen = std::min(most_keys(a), int64_t{band.before} + band.after + 1);
+    const int fewest_splits = std::clamp(most_splits, 1, ceil_div(most_seen, 1 << 18));
     const int group = a.heads / a.kv_heads;
     Plan chosen = {};
     float least = INFINITY;
@@ -104,7 +107,7 @@ struct Planner {
     for (int pack_heads = std::min(group, kConsumerRows); pack_heads > 0; --pack_heads) {
       if (group % pack_heads != 0) continue;
       for (int consumers = L::kConsumers; consumers > 0; --consumers) {
-        Plan plan = {pack_heads, consumers, 1};
+        Plan plan = {pack_heads, consumers, fewest_splits};
         consider(plan);
         // Splits that fill whole waves, or half a wave, which can be enough to saturate memory.
         // Unequal keys may also need the longest cut down to half of an SM's share.
@@ -112,7 +115,7 @@ struct Planner {
         const float evening = has_unequal_keys ? 2 * per_wave * most_keys(a) / keys : 0;
         for (const float splits : {per_wave / 2, per_wave, 2 * per_wave, 3 * per_wave, evening}) {
           plan.splits = std::min<float>(splits, most_splits);
-          if (plan.splits > 1) consider(plan);
+          if (plan.splits > fewest_splits) consider(plan);
         }
       }
     }

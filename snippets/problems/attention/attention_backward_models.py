@@ -2,11 +2,16 @@
 
 Q, O and dO are [batch, queries, heads, dim], and K and V [batch, keys, kv_heads, dim], in BF16 or
 FP16. The log-sum-exp is FP32 [batch, heads, queries]. There are no more queries than keys, and a
-causal mask is aligned to the bottom right. A named case may have `padding`: that many unused
-elements follow each row of Q and V, so that tensors differ in their strides.
+causal mask is aligned to the bottom right. A named case may add:
+
+- `padding`: so many unused elements follow each row of Q and V, so that tensors differ in strides.
+- `window` and `cap`: how far a query sees, and a soft cap.
+- `sequences`: so many of unequal lengths lie end to end in a batch of 1.
+- `gain`, which multiplies Q and K.
 """
 
 import ctypes
+from collections.abc import Iterator
 
 import attention_backward
 import torch
@@ -100,6 +105,38 @@ NAMED_CASES = {
         "batch": 2, "heads": 4, "kv_heads": 2, "queries": 200, "keys": 333,
         "dim": 128, "causal": 1, "fp16": 0, "padding": 8,
     },
+    "window": {
+        "batch": 2, "heads": 8, "kv_heads": 2, "queries": 1100, "keys": 1100,
+        "dim": 128, "causal": 1, "fp16": 0, "window": 300,
+    },
+    "window-both-ways": {
+        "batch": 2, "heads": 6, "kv_heads": 6, "queries": 333, "keys": 1000,
+        "dim": 64, "causal": 0, "fp16": 0, "window": 65,
+    },
+    "cap": {
+        "batch": 2, "heads": 8, "kv_heads": 4, "queries": 500, "keys": 700,
+        "dim": 128, "causal": 1, "fp16": 0, "cap": 50.0, "gain": 3.0, "window": 333,
+    },
+    "cap-fp16": {
+        "batch": 2, "heads": 6, "kv_heads": 2, "queries": 333, "keys": 333,
+        "dim": 64, "causal": 0, "fp16": 1, "cap": 5.0, "gain": 2.0,
+    },
+    "packed": {
+        "batch": 1, "heads": 8, "kv_heads": 2, "queries": 3001, "keys": 3001,
+        "dim": 128, "causal": 1, "fp16": 0, "sequences": 12,
+    },
+    "packed-short": {
+        "batch": 1, "heads": 14, "kv_heads": 2, "queries": 1500, "keys": 1500,
+        "dim": 64, "causal": 0, "fp16": 0, "sequences": 70, "window": 20,
+    },
+    "packed-gain": {
+        "batch": 1, "heads": 4, "kv_heads": 2, "queries": 1000, "keys": 1000,
+        "dim": 128, "causal": 1, "fp16": 0, "sequences": 5, "window": 150, "gain": 1e4,
+    },
+    "huge-cap": {
+        "batch": 1, "heads": 2, "kv_heads": 2, "queries": 64, "keys": 64,
+        "dim": 64, "causal": 0, "fp16": 0, "cap": 2000.0,
+    },
     "128k": {
         "batch": 1, "heads": 4, "kv_heads": 1, "queries": 131072, "keys": 131072,
         "dim": 64, "causal": 1, "fp16": 0,
@@ -118,13 +155,18 @@ CASES = [
     "llama-70b-1x2k", "llama-70b-6x3000", "llama-70b-1x8k", "llama-70b-1x32k",
     "qwen-1x700", "qwen-32x512", "qwen-4x4k", "qwen-1x32k",
 ]
+CHECK_CASES = [
+    "one", "short", "ragged", "cached", "ragged-fp16", "grouped-fp16", "padded",
+    "window", "window-both-ways", "cap", "cap-fp16", "packed", "packed-short", "packed-gain",
+]
 # fmt: on
-CHECK_CASES = ["one", "short", "ragged", "cached", "ragged-fp16", "grouped-fp16", "padded"]
 # Rounding to BF16 costs 1.7e-3 twice over: once for P or dS, once for the gradient.
 TOLERANCES = {"default": 4e-3}
 PEAK = "bf16"
 BASELINES = ["cudnn"]
 HARD_DATA = {"cases": ["grouped", "ragged-fp16"], "longest": ["128k"], "vendor": "cudnn"}
+
+GOLDEN_RATIO = 0.618034
 
 
 def _empty(case: Case, tokens: int, heads: int) -> torch.Tensor:
@@ -137,18 +179,67 @@ def outputs(case: Case) -> Tensors:
     return {"dq": _empty(case, case.queries, case.heads), "dk": dk, "dv": dv}
 
 
+def _starts(case: Case) -> torch.Tensor:
+    """Of each sequence's keys, and their end. Most sequences are short, and some are empty."""
+    shares = sorted((i * GOLDEN_RATIO % 1) ** 3 for i in range(getattr(case, "sequences", 1)))
+    return torch.tensor([*(int(share * case.keys) for share in shares), case.keys])
+
+
+def _visible(case: Case) -> tuple[torch.Tensor, torch.Tensor]:
+    """The first key that each query sees, and the one after its last."""
+    position, starts = torch.arange(case.keys - case.queries, case.keys), _starts(case)
+    following = torch.searchsorted(starts, position, right=True)
+    reach = getattr(case, "window", case.keys)
+    end = position + (1 if case.causal else reach)
+    return (position - reach + 1).maximum(starts[following - 1]), end.minimum(starts[following])
+
+
+def _by_group(case: Case, tensor: torch.Tensor) -> torch.Tensor:
+    """A view as [batch, kv_heads, tokens, group, dim], in which K and V have groups of 1."""
+    return tensor.unflatten(2, (case.kv_heads, -1)).transpose(1, 2)
+
+
+def _scores(
+    case: Case, q: torch.Tensor, k: torch.Tensor
+) -> Iterator[tuple[slice, slice, torch.Tensor]]:
+    """Some queries at a time, the keys that they see, and the capped and masked scores."""
+    begin, end = _visible(case)
+    step = max(1, attention_backward.REFERENCE_SCORES // (case.batch * case.heads * case.keys))
+    for rows in (slice(first, first + step) for first in range(0, case.queries, step)):
+        keys = slice(int(begin[rows][0]), int(end[rows][-1]))
+        key = torch.arange(keys.start, keys.stop)
+        scores = torch.einsum("bhqgd,bhkd->bhqgk", q[:, :, rows] * case.dim**-0.5, k[:, :, keys, 0])
+        if hasattr(case, "cap"):
+            scores = case.cap * torch.tanh(scores / case.cap)
+        is_hidden = (key < begin[rows, None, None]) | (key >= end[rows, None, None])
+        yield rows, keys, scores.masked_fill_(is_hidden, -torch.inf)
+
+
+def _forward(case: Case, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -> Tensors:
+    if not any(hasattr(case, feature) for feature in ("window", "cap", "sequences")):
+        flash = torch.ops.aten._scaled_dot_product_flash_attention
+        o, lse, *_ = flash(*(each.transpose(1, 2) for each in (q, k, v)), 0.0, bool(case.causal))
+        return {"o": o.transpose(1, 2).contiguous(), "lse": lse.contiguous()}
+    o, lse = torch.empty_like(q), torch.empty(*q.shape[:3])
+    q, k, v = (_by_group(case, each.double()) for each in (q, k, v))
+    for rows, keys, scores in _scores(case, q, k):
+        _by_group(case, o)[:, :, rows] = scores.softmax(-1) @ v[:, :, None, keys, 0]
+        _by_group(case, lse)[:, :, rows] = scores.logsumexp(-1)
+    return {"o": o, "lse": lse.transpose(1, 2).contiguous()}
+
+
 def inputs(case: Case) -> Tensors:
     like = outputs(case)
     q, k, v, do = (case.harden(torch.randn_like(like[name])) for name in ("dq", "dk", "dv", "dq"))
-    q_rows, k_rows, v_rows = (each.transpose(1, 2) for each in (q, k, v))
-    if case.data_family == "large":
-        attention_backward._tie_keys_in_pairs(q_rows, k_rows)
-    forward = torch.ops.aten._scaled_dot_product_flash_attention
-    o, lse, *_ = forward(q_rows, k_rows, v_rows, 0.0, bool(case.causal))
+    if hasattr(case, "gain"):
+        q, k = q * case.gain, k * case.gain
+    if case.data_family == "large" or getattr(case, "gain", 1) > 10:
+        attention_backward._tie_keys_in_pairs(q.transpose(1, 2), k.transpose(1, 2))
+    saved = _forward(case, q, k, v)
     if hasattr(case, "padding"):
         q, v = (torch.nn.functional.pad(x, (0, case.padding), value=torch.nan) for x in (q, v))
-    o = o.transpose(1, 2).contiguous()
-    return {"q": q, "k": k, "v": v, "o": o, "do": do, "lse": lse.contiguous()}
+    table = {"starts": _starts(case).int()} if hasattr(case, "sequences") else {}
+    return {"q": q, "k": k, "v": v, "do": do} | saved | table
 
 
 def _operands(call: Call) -> list[torch.Tensor]:
@@ -156,24 +247,27 @@ def _operands(call: Call) -> list[torch.Tensor]:
 
 
 def reference(call: Call) -> Tensors:
-    """Solves the square problem without groups. Queries of zeros fill it up, and add nothing."""
-    group, missing = call.heads // call.kv_heads, call.keys - call.queries
-    q, k, v, o, do = (each.transpose(1, 2) for each in _operands(call))
-    q, o, do = (torch.nn.functional.pad(each, (0, 0, missing, 0)) for each in (q, o, do))
-    k, v = (each.repeat_interleave(group, dim=1) for each in (k, v))
-    shape = {name: getattr(call, name) for name in ("batch", "heads", "dim", "causal")}
-    square = attention_backward.reference(
-        Call(q=q, k=k, v=v, o=o, do=do, length=call.keys, **shape)
-    )
-    dk, dv = (square[name].unflatten(1, (-1, group)).sum(dim=2) for name in ("dk", "dv"))
-    gradients = {"dq": square["dq"][:, :, missing:], "dk": dk, "dv": dv}
-    return {name: each.transpose(1, 2).contiguous() for name, each in gradients.items()}
+    """Takes O as given. Otherwise its rounding dominates the error of dQ in rows of few keys."""
+    q, k, v, o, do = (_by_group(call, each).double().contiguous() for each in _operands(call))
+    dq, dk, dv = (torch.zeros_like(each) for each in (q, k, v))
+    delta = (o * do).sum(-1, keepdim=True)
+    for rows, keys, scores in _scores(call, q, k):
+        p = scores.softmax(-1)
+        dp = torch.einsum("bhqgd,bhkd->bhqgk", do[:, :, rows], v[:, :, keys, 0])
+        ds = dp.sub_(delta[:, :, rows]).mul_(p)
+        if hasattr(call, "cap"):
+            ds *= (1 - (scores / call.cap) ** 2).clamp(min=0)
+        dq[:, :, rows] = torch.einsum("bhqgk,bhkd->bhqgd", ds, k[:, :, keys, 0])
+        dk[:, :, keys, 0] += torch.einsum("bhqgk,bhqgd->bhkd", ds, q[:, :, rows])
+        dv[:, :, keys, 0] += torch.einsum("bhqgk,bhqgd->bhkd", p, do[:, :, rows])
+    gradients = {"dq": dq * call.dim**-0.5, "dk": dk * call.dim**-0.5, "dv": dv}
+    return {n: each.transpose(1, 2).flatten(2, 3).contiguous() for n, each in gradients.items()}
 
 
 def work(case: Case) -> dict[str, int]:
     """Five products of 2 * dim FLOPs for each score that the mask lets through."""
-    hidden = case.queries * (case.queries - 1) // 2 if case.causal else 0
-    scores = case.batch * case.heads * (case.queries * case.keys - hidden)
+    begin, end = _visible(case)
+    scores = case.batch * case.heads * int((end - begin).sum())
     queries, keys = case.batch * case.heads * case.queries, case.batch * case.kv_heads * case.keys
     return {"flops": 10 * case.dim * scores, "bytes": 8 * case.dim * (queries + keys) + 4 * queries}
 
@@ -186,10 +280,11 @@ def launch_on(kernel: Kernel, call: Call, tensors: list[torch.Tensor]) -> None:
     rows = batch * (heads * (queries + 64) + 2 * kv_heads * (keys + 128))
     size = 4 * rows * (dim + 4)
     shape = (batch, heads, kv_heads, queries, keys, dim)
-    options = (call.causal, int(tensors[0].dtype == torch.float16), dim**-0.5)
-    kernel(
-        *tensors[:5], call.lse, *tensors[5:], strides, call.workspace(size), size, *shape, *options
-    )
+    sequences = (getattr(call, "starts", None), getattr(call, "sequences", 0))
+    mask = (*sequences, call.causal, getattr(call, "window", 0))
+    options = (int(tensors[0].dtype == torch.float16), dim**-0.5, getattr(call, "cap", 0.0))
+    workspace = (call.workspace(size), size)
+    kernel(*tensors[:5], call.lse, *tensors[5:], strides, *workspace, *shape, *mask, *options)
 
 
 def launch(kernel: Kernel, call: Call) -> None:

@@ -13,8 +13,13 @@ A causal mask is aligned to the bottom right. Heads of 192 have values of 128. A
 """
 
 import ctypes
-from collections.abc import Callable, Iterator
+import dataclasses
+import functools
+import re
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
+from typing import Any
+from unittest import mock
 
 import torch
 
@@ -184,6 +189,10 @@ NAMED_CASES = {
         "batch": 1, "heads": 4, "kv_heads": 1, "queries": 64, "keys": 1048576, "dim": 128,
         "causal": 0, "check_lse": 1,
     },
+    "1m-keys-one-wave": {
+        "batch": 1, "heads": 32, "kv_heads": 1, "queries": 500, "keys": 1048576, "dim": 128,
+        "causal": 0, "check_lse": 1,
+    },
     "huge-q": {
         "batch": 33, "heads": 64, "kv_heads": 1, "queries": 8192, "keys": 16, "dim": 128,
         "causal": 0, "check_lse": 1,
@@ -219,7 +228,7 @@ PACKAGES = {
 HARD_DATA = {
     "inputs": ["q", "k", "v"],
     "cases": ["grouped", "grouped-fp16", "few-queries"],
-    "longest": ["1m-keys"],
+    "longest": ["1m-keys", "1m-keys-one-wave"],
     "huge": ["huge-q", "huge-kv"],
     "vendor": "cudnn",
 }
@@ -258,7 +267,7 @@ def _lengths(case: Case) -> tuple[list[int], list[int]]:
     return [min(case.queries if i < prefilling else 1, n) for i, n in enumerate(keys)], keys
 
 
-def _starts(lengths: list[int]) -> list[int]:
+def _starts(lengths: Iterable[int]) -> list[int]:
     return [0, *accumulate(lengths)]
 
 
@@ -404,17 +413,43 @@ def cudnn(call: Call) -> Tensors:
     return {"o": o.transpose(1, 2), "lse": lse.view(o.shape[:3])}
 
 
-def _flashinfer(call: Call, backend: str) -> Callable[[], None]:
-    """Its log-sum-exp is [token, head] and in base 2, so it runs only where that is not checked."""
+def _ragged_module(*arguments: Any) -> Any:
+    """FlashInfer's module without its kernels for paged caches and custom masks.
+
+    They are never called here, and are six of its eight files of kernels to compile.
+    """
+    from flashinfer.jit import gen_batch_prefill_module
+
+    whole = gen_batch_prefill_module(*arguments)
+    sources = [each for each in whole.sources if not re.search("paged|mask_[23]", each.name)]
+    lazy_binding = ["-Wl,-z,lazy"]
+    name = f"{whole.name}_ragged"
+    return dataclasses.replace(whole, name=name, sources=sources, extra_ldflags=lazy_binding)
+
+
+@functools.lru_cache(maxsize=4)
+def _planned(backend: str, queries: tuple[int, ...], keys: tuple[int, ...], **options: Any) -> Any:
+    """One plan serves every set of buffers, as it serves every layer of a model."""
     import flashinfer
 
-    scratch = call.workspace(FLASHINFER_WORKSPACE_BYTES)
+    scratch = torch.zeros(FLASHINFER_WORKSPACE_BYTES, dtype=torch.uint8, device="cuda")
     wrapper = flashinfer.BatchPrefillWithRaggedKVCacheWrapper(scratch, "NHD", backend=backend)
-    wrapper.plan(
-        *(torch.tensor(_starts(each), dtype=torch.int32, device="cpu") for each in _lengths(call)),
-        call.heads,
-        call.kv_heads,
-        call.dim,
+    starts = (torch.tensor(_starts(n), dtype=torch.int32, device="cpu") for n in (queries, keys))
+    with mock.patch("flashinfer.prefill.gen_batch_prefill_module", _ragged_module):
+        wrapper.plan(*starts, **options)
+    return wrapper
+
+
+def _flashinfer(call: Call, backend: str, begin: int, end: int) -> Callable[[], Any]:
+    """Of these sequences. Its log-sum-exp is [token, head] and in base 2, and so goes unchecked."""
+    queries, keys = _lengths(call)
+    wrapper = _planned(
+        backend,
+        tuple(queries[begin:end]),
+        tuple(keys[begin:end]),
+        num_qo_heads=call.heads,
+        num_kv_heads=call.kv_heads,
+        head_dim_qk=call.dim,
         head_dim_vo=_value_dim(call),
         causal=bool(call.causal),
         window_left=getattr(call, "window", 0) - 1,
@@ -422,20 +457,28 @@ def _flashinfer(call: Call, backend: str) -> Callable[[], None]:
         sm_scale=_scale(call),
         q_data_type=_dtype(call),
     )
-    q, k, v, o = (each.flatten(0, 1) for each in (call.q, call.k, call.v, call.o))
-    lse = _lse(call).view(-1, call.heads)
+    own_queries, own_keys = (slice(sum(n[:begin]), sum(n[:end])) for n in (queries, keys))
+    q, o = (each.flatten(0, 1)[own_queries] for each in (call.q, call.o))
+    k, v = (each.flatten(0, 1)[own_keys] for each in (call.k, call.v))
+    lse = _lse(call).view(-1, call.heads)[own_queries]
+    return lambda: wrapper.run(q, k, v, out=o, lse=lse, return_lse=True)
 
+
+def _in_turn(*calls: Callable[[], Any]) -> Callable[[], None]:
     def run() -> None:
-        wrapper.run(q, k, v, out=o, lse=lse, return_lse=True)
+        for each in calls:
+            each()
 
     return run
 
 
 def flashinfer_fa2(call: Call) -> Callable[[], None]:
-    """The back end on mma.sync, which packs grouped heads and splits long keys."""
-    return _flashinfer(call, "fa2")
+    """The back end on mma.sync, which packs grouped heads and splits long keys. It also decodes."""
+    return _in_turn(_flashinfer(call, "fa2", 0, call.batch))
 
 
 def flashinfer_fa3(call: Call) -> Callable[[], None]:
-    """The back end on wgmma."""
-    return _flashinfer(call, "fa3")
+    """The back end on wgmma. The decoding sequences of a mixed batch go to the other one."""
+    prefilling = call.batch - getattr(call, "decoding", 0)
+    shares = [("fa3", 0, prefilling), ("fa2", prefilling, call.batch)]
+    return _in_turn(*(_flashinfer(call, *share) for share in shares if share[1] < share[2]))
