@@ -71,13 +71,13 @@ starts:
     page: kernel-fused-moe
     matters: Sort in one kernel, gather tokens inside the first GEMM, and gate in registers.
   - task: Attention forward on Hopper
-    snippet: attention-hopper
+    snippet: attention-models
     page: kernel-attention-hopper
-    matters: Use wgmma with a producer warp, let warpgroups take turns at the softmax, and rescale rarely. For steeply climbing scores take the variant `always-rescale`.
-  - task: Attention backward (Triton)
-    snippet: attention-backward
+    matters: Let wgmma warpgroups take turns at the softmax, rescale rarely, pack a group's heads into one tile, and split long keys. `attention-hopper` is the short form to read.
+  - task: Attention backward on Hopper
+    snippet: attention-backward-models
     page: kernel-attention-backward
-    matters: Recompute P from the log-sum-exp, and give dQ a pass of its own, which is deterministic. cuDNN is faster.
+    matters: Recompute P from the log-sum-exp, keep dK and dV in registers, and let TMA add dQ. `attention-backward`, in Triton, is deterministic and slower.
   - task: Decoding over a paged KV cache (Triton)
     snippet: split-kv-decode
     page: technique-split-kv-decode

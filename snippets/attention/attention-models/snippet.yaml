@@ -72,6 +72,39 @@ variants:
   flashinfer-fa2:
     summary: FlashInfer's ragged prefill on mma.sync
     baseline: flashinfer_fa2
+    cases:
+      - 1x32x8x200x200x128x1
+      - 32x32x8x200x200x128x1
+      - 1x32x8x1000x1000x128x1
+      - 16x32x8x1000x1000x128x1
+      - 4x32x8x2048x2048x128x1
+      - 1x32x8x8192x8192x128x1
+      - 1x32x8x32768x32768x128x1
+      - 1x32x8x16x32768x128x0
+      - 1x32x8x512x8192x128x0
+      - 64x32x8x1x4096x128x0
+      - 1x8x1x700x700x128x1
+      - 64x8x1x512x512x128x1
+      - 1x8x1x2048x2048x128x1
+      - 4x8x1x8192x8192x128x1
+      - 1x8x1x32768x32768x128x1
+      - 1x8x1x128x32768x128x0
+      - 16x8x1x4x16384x128x0
+      - 1x128x128x200x200x192x1
+      - 4x128x128x1024x1024x192x1
+      - 1x128x128x8192x8192x192x1
+      - 1x128x128x256x8192x192x0
+      - 1x14x2x200x200x64x1
+      - 64x14x2x300x300x64x1
+      - 1x14x2x2048x2048x64x1
+      - 8x14x2x4096x4096x64x1
+      - 1x14x2x32768x32768x64x1
+      - 1x14x2x64x32768x64x0
+      - 32x14x2x1x8192x64x0
+      - 2x16x8x4096x4096x256x1
+      - llama-fp16
+      - llama-packed
+      - llama-mixed
   flashinfer-fa3:
     summary: FlashInfer's ragged prefill on wgmma
     baseline: flashinfer_fa3
