@@ -26,7 +26,7 @@ int wrong_visits(const Schedule& schedule) {
     for (int leg = 0; leg < schedule.sweeps_per_task(); ++leg) {
       const Sweep sweep = schedule.sweep(task, leg == 1);
       for (int i = 0; i < sweep.steps; ++i) {
-        const int step = sweep.first_step + i * sweep.stride;
+        const int step = sweep.step(i);
         ++visits[{sweep.kv_head, sweep.key_tile, step}];
         wrong += step < 0 || step >= schedule.head_steps();
         wrong += sweep.is_clear(step / schedule.group * kTileQueries) &&

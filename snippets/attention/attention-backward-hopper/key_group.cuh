@@ -175,10 +175,11 @@ struct KeyGroup {
 
   // dQ sums over the keys of both groups, so dS goes to the query group through shared memory.
   __device__ void hand_over(const Operand& ds) {
+    const unsigned lane = L::kIsCapped ? fresh_lane() : threadIdx.x % 32;  // Else a cap spills.
     shared.ds_ring.wait_until_empty(ds_ring);
 #pragma unroll
     for (int slice = 0; slice < kQuerySlices; ++slice)
-      stmatrix_x4(shared.ds[ds_ring.stage].matrix_row(first_row(), slice), ds[slice]);
+      stmatrix_x4(shared.ds[ds_ring.stage].matrix_row(first_row(), slice, lane), ds[slice]);
     fence_async_proxy();
     __syncwarp();
     if (elect_one_lane()) mbarrier_arrive(&shared.ds_ring.full[ds_ring.stage]);

@@ -20,7 +20,7 @@ struct Loader {
 
   __device__ void load_queries(const Sweep& sweep, int index) {
     const Schedule& schedule = parameters.schedule;
-    const int step = sweep.first_step + index * sweep.stride;
+    const int step = sweep.step(index);
     const QueryRows rows = QueryRows::of(schedule, sweep.kv_head, step);
     const int sequence = rows.head / parameters.dq.heads, head = rows.head % parameters.dq.heads;
 

@@ -46,21 +46,19 @@ inline float estimate_time(const Schedule& schedule, const Profile& profile, int
 // endregion: cost
 
 // Longest first spreads the SMs over all heads, and each reads its head's queries at another time.
-// That is harmless if the queries fit in L2, or if the sweeps are few and several share a head.
+// That is harmless if the queries fit in L2, or if all sweeps start at once.
 inline bool may_go_longest_first(const Schedule& schedule, int dim, int sms) {
   constexpr int64_t kL2Bytes = 32 << 20;
   constexpr int kBytesPerElement = 8;  // Of Q, dO and the sums of dQ.
   const int64_t rows = int64_t{schedule.kv_heads} * schedule.head_steps() * kTileQueries;
-  const bool are_few =
-      schedule.sweeps() <= 3 * sms && schedule.kv_heads * schedule.splits <= sms / 4;
-  return rows * dim * kBytesPerElement <= kL2Bytes || schedule.sweeps() <= sms || are_few;
+  return rows * dim * kBytesPerElement <= kL2Bytes || schedule.sweeps() <= sms;
 }
 
 // Tries the orders and the numbers of splits that may pay.
 inline Schedule fastest_schedule(Schedule schedule, int dim, int sms) {
   constexpr int kFurtherSplits = 32, kEnoughWaves = 16;
   const Profile profile = Profile::of(schedule);
-  const bool tapers = profile.last < profile.first;
+  const bool tapers = profile.last < profile.first && !schedule.mask.starts;
   // Two tiles of keys would fold into one task, with no other to share its queries.
   const bool folds = tapers && profile.first == schedule.head_steps() && schedule.key_tiles > 2;
 

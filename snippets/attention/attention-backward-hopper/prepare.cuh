@@ -111,7 +111,7 @@ struct Preparer {
     }
     // Every warp reads all 64 rows, so that they agree on has_peaks without a barrier.
     const float lse = lse_of(rows, thread % 64), other_lse = lse_of(rows, thread % 64 ^ 32);
-    zero_sums(block);
+    if (rows.first + thread / 32 * kWarpRows < parameters.dq.tokens) zero_sums(block);
 
     RowStatistics& statistics = parameters.workspace.statistics[block];
     await_tiles();

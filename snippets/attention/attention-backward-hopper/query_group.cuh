@@ -57,7 +57,10 @@ struct QueryGroup {
   }
   // endregion: add
 
-  __device__ void step(WarpSums<L::kDim>* sums, bool is_last) {
+  __device__ void step(int kv_head, int number, bool is_last) {
+    const Schedule& schedule = parameters.schedule;
+    auto* sums = parameters.workspace.sums<L::kDim>(kv_head * schedule.head_steps() + number, warp);
+    const bool has_rows = __all_sync(~0u, schedule.has_row(number, warp * kWarpRows));
     shared.ds_ring.wait_until_full(ring);
 #pragma unroll
     for (int part = 0; part < kParts; ++part) {
@@ -67,6 +70,7 @@ struct QueryGroup {
         // This speaks for the key groups too, which read K and V before they made dS.
         if (is_last) mbarrier_arrive(&shared.keys_empty);
       }
+      if (!has_rows) continue;
       if constexpr (L::kBulkReduction)
         add_in_bulk(sums, part);
       else
@@ -77,11 +81,11 @@ struct QueryGroup {
 
   __device__ void run() {
     for (uint32_t parity = 0; await_sweep(shared, parity); parity ^= 1) {
-      const Sweep sweep = shared.sweeps[parity];
-      int block = sweep.kv_head * parameters.schedule.head_steps() + sweep.first_step;
+      const Sweep& sweep = shared.sweeps[parity];
+      const int steps = sweep.steps;
 #pragma unroll 1
-      for (int left = sweep.steps; left > 0; --left, block += sweep.stride)
-        step(parameters.workspace.sums<L::kDim>(block, warp), left == 1);
+      for (int i = 0; i < steps; ++i)
+        step(sweep.kv_head, sweep.step(i), i == steps - 1);
     }
     // The sums are read next, so it is not enough that TMA has read shared memory.
     asm volatile("cp.async.bulk.wait_group 0;" ::: "memory");

@@ -10,15 +10,16 @@ __device__ void round_block(const Parameters& parameters, int block,
   const Schedule& schedule = parameters.schedule;
   const Workspace& workspace = parameters.workspace;
   const int warp = thread_in_warpgroup() / 32;
-  float sums[kDim / 2];
-#pragma unroll
-  for (int i = 0; i < kDim / 8; ++i) {
-    const float4 quad = __ldcg(&workspace.sums<kDim>(block, warp)->quads[i][threadIdx.x % 32]);
-    sums[4 * i] = quad.x, sums[4 * i + 1] = quad.y;
-    sums[4 * i + 2] = quad.z, sums[4 * i + 3] = quad.w;
-  }
   const auto store = [&](const HeadTensor& tensor, int head, int first_token, float scale) {
     const int row = warp * kWarpRows;
+    if (first_token + row >= tensor.tokens) return;
+    float sums[kDim / 2];
+#pragma unroll
+    for (int i = 0; i < kDim / 8; ++i) {
+      const float4 quad = __ldcg(&workspace.sums<kDim>(block, warp)->quads[i][threadIdx.x % 32]);
+      sums[4 * i] = quad.x, sums[4 * i + 1] = quad.y;
+      sums[4 * i + 2] = quad.z, sums[4 * i + 3] = quad.w;
+    }
     store_warp_rows<Format>(tensor, head, first_token + row, sums, scale, scratch, row);
   };
   if (block < workspace.query_blocks) {

@@ -17,8 +17,13 @@ struct Sweep {
   int kv_head;  // Of the whole batch.
   int key_tile;
   int first_step, stride, steps;
+  int turn;      // It starts so many steps in, and wraps around.
   int sequence;  // That of the first key, where sequences lie end to end.
   Range clear;   // The queries that see the whole tile.
+
+  __host__ __device__ int step(int index) const {
+    return first_step + stride * (index + turn < steps ? index + turn : index + turn - steps);
+  }
 
   __host__ __device__ bool is_clear(int first_query) const {
     return clear.begin <= first_query && first_query + kTileQueries <= clear.end;
@@ -58,6 +63,24 @@ struct Schedule {
     return {first * group, (greater(last, first) + 1) * group};
   }
 
+  // The most steps that see one tile of keys, give or take a tile of queries.
+  __host__ __device__ int widest_steps() const {
+    const int band = mask.viewers_of_0.end - mask.viewers_of_0.begin + kTileKeys - 1;
+    return lesser((band + kTileQueries - 1) / kTileQueries, query_tiles) * group;
+  }
+
+  // Under a window, each sweep's queries lie a little beyond its neighbour's. Starting at a
+  // multiple of the window makes them want the same queries at the same time, which L2 then serves.
+  __host__ __device__ int turn(Range visible, int steps) const {
+    const int past_multiple = visible.end % widest_steps() / splits;
+    return past_multiple < steps ? past_multiple : 0;
+  }
+
+  // Whether a step has any query from this row of its tile on.
+  __host__ __device__ bool has_row(int step, int row) const {
+    return step < head_steps() - group || (query_tiles - 1) * kTileQueries + row < mask.queries;
+  }
+
   __host__ __device__ int sweeps() const { return kv_heads * splits * key_tiles; }
   __host__ __device__ int tasks_per_split() const {
     return order == Order::kFolded ? ceil_div(key_tiles, 2) : key_tiles;
@@ -89,6 +112,7 @@ struct Schedule {
             .first_step = is_return ? last_step - (steps - 1) * splits : last_step,
             .stride = is_return ? splits : -splits,
             .steps = is_unpaired ? 0 : steps,
+            .turn = order == Order::kByHead ? turn(visible, steps) : 0,
             .sequence = mask.sequence_of(key_tile * kTileKeys),
             .clear = {is_padded ? kEndless : viewers.last.begin, viewers.first.end}};
   }

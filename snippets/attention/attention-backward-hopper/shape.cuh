@@ -59,9 +59,7 @@ inline cudaError_t describe_schedule(Schedule* schedule, const Shape& shape,
                .key_tiles = key_tiles,
                .order = Order::kByHead};
   RETURN_IF_ERROR(describe_mask(&schedule->mask, shape, mask));
-  const Range band = schedule->mask.viewers_of_0;
-  const int most_tiles = ceil_div(band.end - band.begin + kTileKeys, kTileQueries) + 1;
-  schedule->splits = ceil_div(std::min(most_tiles, query_tiles) * schedule->group, kLongestSweep);
+  schedule->splits = ceil_div(schedule->widest_steps(), kLongestSweep);
   REQUIRE(int64_t{schedule->kv_heads} * key_tiles * schedule->splits <= 1 << 30,
           "too many tasks to index");
   return cudaSuccess;

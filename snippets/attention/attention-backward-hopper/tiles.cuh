@@ -47,8 +47,7 @@ struct alignas(1024) Tile {
   }
 
   // What this lane names in an ldmatrix or stmatrix of 16 x 16, from column 16 * slice.
-  __device__ void* matrix_row(int first_row, int slice) {
-    const unsigned lane = threadIdx.x % 32;
+  __device__ void* matrix_row(int first_row, int slice, unsigned lane = threadIdx.x % 32) {
     const unsigned first_slice = lane % 16 * kBoxRowBytes + (lane / 16 ^ lane % 8) * sizeof(uint4);
     return reinterpret_cast<char*>(boxes[slice / 4][first_row]) + (first_slice ^ slice % 4 * 32);
   }

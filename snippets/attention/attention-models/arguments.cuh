@@ -10,7 +10,7 @@
 
 constexpr float kLog2E = 1.44269504f;
 constexpr int kLongestAxis = 1 << 28;
-constexpr int kCounterBytes = 16;  // At the start of the workspace.
+constexpr int kCounterBytes = 128;  // At the start of the workspace, and a whole cache line.
 
 // region: arguments
 // In elements, and multiples of 8. The values of one head are contiguous.
@@ -42,7 +42,7 @@ struct Attention {
   float scale;
   float cap;  // Turns a scaled score s into cap * tanh(s / cap). 0 means no cap.
 
-  // Zeroed once, and not shared between streams. 16 bytes will do, but 32 MiB let it split keys.
+  // Zeroed once, and not shared between streams. 128 bytes will do, but 32 MiB let it split keys.
   void* workspace;
   int64_t workspace_bytes;
 };
@@ -82,7 +82,7 @@ inline cudaError_t check_attention(Attention* attention) {
   REQUIRE(a.cap == 0 || (1e-6f <= a.cap && a.cap <= 1e6f && std::isfinite(a.scale / a.cap)),
           "the cap must be 0, or from 1e-6 to 1e6 and leave scale / cap finite");
   REQUIRE(a.workspace && aligned_for<uint4>(a.workspace) && a.workspace_bytes >= kCounterBytes,
-          "the workspace must have at least 16 bytes, and be aligned to 16");
+          "the workspace must have at least 128 bytes, and be aligned to 16");
   RETURN_IF_ERROR(check_tensor(a.q, &a.q_strides, query_batches(a), a.queries, a.heads));
   RETURN_IF_ERROR(check_tensor(a.k, &a.k_strides, key_batches(a), a.keys, a.kv_heads));
   RETURN_IF_ERROR(check_tensor(a.v, &a.v_strides, key_batches(a), a.keys, a.kv_heads));

@@ -49,8 +49,10 @@ __global__ void __launch_bounds__(L::kThreads, 1)
   prepare(shared, parameters);
 
   const int warp = warp_index();
+  const bool is_split = parameters.parts.splits.value() > 1;
   if (warp < 4) {
     release_registers_down_to<L::kProducerRegisters>();
+    if (warp == 2 && is_split) Merger<L>{shared, parameters}.usher();
     if (warp > 1 || !elect_one_lane()) return;
     if (warp == 0)
       Producer<L>{shared, parameters}.run();
@@ -60,6 +62,7 @@ __global__ void __launch_bounds__(L::kThreads, 1)
     acquire_registers_up_to<L::kConsumerRegisters>();
     Warpgroup<L> group{shared, parameters, warp / 4 - 1, warp % 4};
     if (group.consumer < parameters.consumers) consume(group);
+    if (is_split) Merger<L>{shared, parameters}.merge();
   }
 }
 
@@ -86,7 +89,7 @@ inline Parts parts_of(const Attention& a, const Plan& plan) {
           .splits = Divisor(plan.splits)};
 }
 
-// The workspace holds the counter, then the partial outputs, then their totals.
+// The workspace holds the counters, then the partial outputs, then their totals.
 inline Output output_of(const Attention& a, int splits) {
   Output output = {.o = static_cast<uint16_t*>(a.o),
                    .strides = a.o_strides,
@@ -107,7 +110,7 @@ cudaError_t launch_attention(const Attention& a, const Plan& plan, int sms, cuda
   Parameters parameters = {.parts = parts_of(a, plan),
                            .scaling = Scaling::of(a.scale, a.cap),
                            .output = output_of(a, plan.splits),
-                           .counter = static_cast<uint32_t*>(a.workspace),
+                           .counters = static_cast<Counters*>(a.workspace),
                            .consumers = plan.consumers,
                            .consumer_queries = kConsumerRows / plan.pack_heads,
                            .pack_reciprocal = ceil_div(1 << 16, plan.pack_heads)};
@@ -116,13 +119,7 @@ cudaError_t launch_attention(const Attention& a, const Plan& plan, int sms, cuda
   RETURN_IF_ERROR(make_key_map(&parameters.k, a, a.k, a.k_strides, L::kDim, L::kBlockKeys));
   RETURN_IF_ERROR(make_key_map(&parameters.v, a, a.v, a.v_strides, L::kValueDim, L::kBlockKeys));
   const Grid grid = {std::min(parameters.part_count, sms), L::kThreads, /*dependent=*/true};
-  RETURN_IF_ERROR(launch<Shared<L>>(attention_kernel<L>, grid, stream, parameters));
-  if (plan.splits == 1) return cudaSuccess;
-  return launch_merge<typename L::Format>({.output = parameters.output,
-                                           .query_starts = a.query_starts,
-                                           .batch = parameters.parts.batch,
-                                           .splits = plan.splits,
-                                           .row_chunks = L::kValueDim / 4,
-                                           .scale_log2 = parameters.scaling.scale_log2},
-                                          sms, stream);
+  parameters.merge_ways = merge_ways(output_rows(a) * Merger<L>::kRowChunks, plan.splits,
+                                     grid.clusters * Merger<L>::kThreads);
+  return launch<Shared<L>>(attention_kernel<L>, grid, stream, parameters);
 }

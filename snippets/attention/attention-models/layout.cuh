@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "maps.cuh"
+#include "meeting.cuh"
 #include "output.cuh"
 #include "parts.cuh"
 #include "softmax.cuh"
@@ -46,16 +47,25 @@ struct Shared {
   Slot q_slots[L::kConsumers][L::kQueryStages], k_slots[L::kStages], v_slots[L::kStages];
   Slot part_slot;  // From the scheduler to the producer.
   Part parts[kPartsKept];
+  Seat seat;
   volatile float sink[L::kThreads];  // See make_weights.
 };
+
+// At the start of the workspace, and 0 between launches.
+struct Counters {
+  uint32_t parts_drawn;
+  Meeting meeting;
+};
+static_assert(sizeof(Counters) <= kCounterBytes);
 
 struct Parameters {
   CUtensorMap q, k, v;
   Parts parts;
   Scaling scaling;
   Output output;
-  uint32_t* counter;
+  Counters* counters;
   int part_count;
+  int merge_ways;
   int consumers;         // How many of the layout's are at work.
   int consumer_queries;  // Each takes a row for every head of the pack. Spare rows are zeros.
   int pack_reciprocal;   // 2^16 / pack_heads, rounded up: exact enough to divide a row number.

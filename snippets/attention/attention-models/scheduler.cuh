@@ -7,7 +7,8 @@
 // Every index is followed by one draw, so the last draw wraps the counter back to 0.
 __device__ inline int draw_index(const Parameters& parameters) {
   const int count = parameters.part_count;
-  return count == gridDim.x ? count : gridDim.x + atomicInc(parameters.counter, count - 1);
+  if (count == gridDim.x) return count;
+  return gridDim.x + atomicInc(&parameters.counters->parts_drawn, count - 1);
 }
 
 // Brings a part's first loads as far as L2. That is safe even while they are still being written.

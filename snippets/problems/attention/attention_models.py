@@ -416,15 +416,20 @@ def cudnn(call: Call) -> Tensors:
 def _ragged_module(*arguments: Any) -> Any:
     """FlashInfer's module without its kernels for paged caches and custom masks.
 
-    They are never called here, and are six of its eight files of kernels to compile.
+    They are never called here, and are six of its eight files of kernels. Leaving out the wgmma
+    shapes that it does not use also shortens the compiling, and changes no kernel.
     """
     from flashinfer.jit import gen_batch_prefill_module
 
     whole = gen_batch_prefill_module(*arguments)
     sources = [each for each in whole.sources if not re.search("paged|mask_[23]", each.name)]
-    lazy_binding = ["-Wl,-z,lazy"]
-    name = f"{whole.name}_ragged"
-    return dataclasses.replace(whole, name=name, sources=sources, extra_ldflags=lazy_binding)
+    return dataclasses.replace(
+        whole,
+        name=f"{whole.name}_ragged",
+        sources=sources,
+        extra_cuda_cflags=[each for each in whole.extra_cuda_cflags if "EXTENDED_MMA" not in each],
+        extra_ldflags=["-Wl,-z,lazy"],
+    )
 
 
 @functools.lru_cache(maxsize=4)
