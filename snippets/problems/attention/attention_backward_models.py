@@ -15,6 +15,7 @@ from collections.abc import Iterator
 
 import attention_backward
 import torch
+from attention_models import GOLDEN_RATIO, hide_unseen
 
 from kwiki.runner.api import Call, Case, Kernel, Tensors
 
@@ -166,8 +167,6 @@ PEAK = "bf16"
 BASELINES = ["cudnn"]
 HARD_DATA = {"cases": ["grouped", "ragged-fp16"], "longest": ["128k"], "vendor": "cudnn"}
 
-GOLDEN_RATIO = 0.618034
-
 
 def _empty(case: Case, tokens: int, heads: int) -> torch.Tensor:
     dtype = torch.float16 if case.fp16 else torch.bfloat16
@@ -207,12 +206,11 @@ def _scores(
     step = max(1, attention_backward.REFERENCE_SCORES // (case.batch * case.heads * case.keys))
     for rows in (slice(first, first + step) for first in range(0, case.queries, step)):
         keys = slice(int(begin[rows][0]), int(end[rows][-1]))
-        key = torch.arange(keys.start, keys.stop)
         scores = torch.einsum("bhqgd,bhkd->bhqgk", q[:, :, rows] * case.dim**-0.5, k[:, :, keys, 0])
         if hasattr(case, "cap"):
             scores = case.cap * torch.tanh(scores / case.cap)
-        is_hidden = (key < begin[rows, None, None]) | (key >= end[rows, None, None])
-        yield rows, keys, scores.masked_fill_(is_hidden, -torch.inf)
+        hide_unseen(scores, *(each[rows, None, None] - keys.start for each in (begin, end)))
+        yield rows, keys, scores
 
 
 def _forward(case: Case, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -> Tensors:

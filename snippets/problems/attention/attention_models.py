@@ -336,32 +336,33 @@ def _visible(case: Case, queries: int, keys: int) -> tuple[torch.Tensor, torch.T
     return (position - reach + 1).clamp(0, keys), end.clamp(0, keys)
 
 
-def _attend(
-    case: Case, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, is_seen: torch.Tensor
-) -> tuple[torch.Tensor, torch.Tensor]:
-    """Some queries of one sequence. A row without keys gives zeros."""
-    scores = torch.einsum("qhgd,khd->hgqk", q.unflatten(1, (case.kv_heads, -1)) * _scale(case), k)
-    if hasattr(case, "cap"):
-        scores = case.cap * torch.tanh(scores / case.cap)
-    scores.masked_fill_(~is_seen, -torch.inf)
-    o = torch.einsum("hgqk,khd->qhgd", scores.softmax(-1), v).flatten(1, 2)
-    return o.where(is_seen.any(-1)[:, None, None], 0), scores.logsumexp(-1).flatten(0, 1)
+def hide_unseen(scores: torch.Tensor, begin: torch.Tensor, end: torch.Tensor) -> None:
+    """Masks each row outside its range of columns, and skips the columns that every row sees."""
+    for first, last in ((0, int(begin.max())), (int(end.min()), scores.shape[-1])):
+        column = torch.arange(first, last)
+        scores[..., first:last].masked_fill_((column < begin) | (column >= end), -torch.inf)
 
 
 def reference(call: Call) -> Tensors:
+    """A row without keys gives zeros."""
     batch, queries, _ = _axes(call)
     o = torch.empty(batch, queries, call.heads, _value_dim(call), dtype=torch.float64)
     lse = o.new_empty(batch, call.heads, queries)
     for index, own, keys in _sequences(call):
         q, k, v = call.q[index, own], call.k[index, keys].double(), call.v[index, keys].double()
-        begin, end = _visible(call, len(q), len(k))
+        begin, end = (each[:, None] for each in _visible(call, len(q), len(k)))
         step = max(1, REFERENCE_SCORES // (call.heads * max(len(k), call.dim)))
         for rows in (slice(first, first + step) for first in range(0, len(q), step)):
             low, high = int(begin[rows][0]), int(end[rows][-1])
-            key = torch.arange(low, high)
-            is_seen = (begin[rows, None] <= key) & (key < end[rows, None])
-            found = _attend(call, q[rows].double(), k[low:high], v[low:high], is_seen)
-            o[index, own][rows], lse[index, :, own][:, rows] = found
+            groups = q[rows].double().unflatten(1, (call.kv_heads, -1)) * _scale(call)
+            scores = torch.einsum("qhgd,khd->hgqk", groups, k[low:high])
+            if hasattr(call, "cap"):
+                scores = call.cap * torch.tanh(scores / call.cap)
+            hide_unseen(scores, begin[rows] - low, end[rows] - low)
+            found = torch.einsum("hgqk,khd->qhgd", scores.softmax(-1), v[low:high]).flatten(1, 2)
+            o[index, own][rows] = found.where((begin < end)[rows, None], 0)
+            if hasattr(call, "check_lse"):
+                lse[index, :, own][:, rows] = scores.logsumexp(-1).flatten(0, 1)
     return {"o": o, "lse": lse}
 
 
