@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "../attention-hopper/softmax.cuh"
+#include "../attention-models/stmatrix.cuh"
 #include "mbarrier.cuh"
 #include "rounded_pairs.cuh"
 #include "tensor_map.cuh"
@@ -102,14 +103,6 @@ inline cudaError_t make_box_map(CUtensorMap* map, const HeadTensor& tensor, int 
                              {batch, tensor.batch_stride, 1}};
   return make_tensor_map(map, CU_TENSOR_MAP_DATA_TYPE_UINT16, tensor.data, axes,
                          CU_TENSOR_MAP_SWIZZLE_128B);
-}
-
-// The inverse of ldmatrix_x4.
-__device__ inline void stmatrix_x4(void* row, const uint32_t (&words)[4]) {
-  asm volatile(
-      "stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(shared_address(row)),
-      "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3])
-      : "memory");
 }
 
 // Scales and rounds a warp's 16 rows of an accumulator, and writes them from `first_token` on.

@@ -62,6 +62,7 @@ __global__ void __launch_bounds__(L::kThreads, 1)
     acquire_registers_up_to<L::kConsumerRegisters>();
     Warpgroup<L> group{shared, parameters, warp / 4 - 1, warp % 4};
     if (group.consumer < parameters.consumers) consume(group);
+    tma_store_wait_read<0>();  // Shared memory must outlive the copy.
     if (is_split) Merger<L>{shared, parameters}.merge();
   }
 }
@@ -115,7 +116,16 @@ cudaError_t launch_attention(const Attention& a, const Plan& plan, int sms, cuda
                            .consumer_queries = kConsumerRows / plan.pack_heads,
                            .pack_reciprocal = ceil_div(1 << 16, plan.pack_heads)};
   parameters.part_count = parameters.parts.count();
-  RETURN_IF_ERROR(make_query_map(&parameters.q, a, plan.pack_heads));
+  // With less than a tile of queries, memory sets the pace, and V has more use for the stages.
+  const bool stages_output =
+      L::kOutputStages > 0 && plan.splits == 1 && a.queries >= plan.tile_queries();
+  parameters.value_stages = L::kValueStages - (stages_output ? L::kOutputStages : 0);
+  parameters.reads_keys_once =
+      plan.pack_heads == a.heads / a.kv_heads && a.queries <= plan.tile_queries();
+  RETURN_IF_ERROR(make_query_map(&parameters.q, a, a.q, a.q_strides, L::kDim, plan.pack_heads));
+  if (stages_output)
+    RETURN_IF_ERROR(
+        make_query_map(&parameters.o, a, a.o, a.o_strides, L::kValueDim, plan.pack_heads));
   RETURN_IF_ERROR(make_key_map(&parameters.k, a, a.k, a.k_strides, L::kDim, L::kBlockKeys));
   RETURN_IF_ERROR(make_key_map(&parameters.v, a, a.v, a.v_strides, L::kValueDim, L::kBlockKeys));
   const Grid grid = {std::min(parameters.part_count, sms), L::kThreads, /*dependent=*/true};

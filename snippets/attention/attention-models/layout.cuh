@@ -24,7 +24,11 @@ struct Layout {
   static constexpr int kEarlyScores = kDim == 64 ? 16 : kDim == 256 ? 0 : 24;
   // These take what shared memory is left.
   static constexpr int kBlockKeys = kDim == 256 ? 80 : 128;
-  static constexpr int kStages = kDim == 64 ? 4 : kDim == 128 ? 3 : 2;
+  static constexpr int kKeyStages = kDim == 64 ? 4 : kDim == 128 ? 3 : 2;
+  static constexpr int kValueStages = kDim == 64 ? 6 : kKeyStages;
+  // So many of V's stages can hold O on its way to TMA instead. Wider heads have none to spare.
+  static constexpr int kOutputStages =
+      kDim <= 128 ? ceil_div(kConsumers * kConsumerRows, kBlockKeys) : 0;
   static constexpr int kQueryStages = kDim == 64 ? 2 : 1;
   static constexpr int kScores = kBlockKeys / 2;  // Per thread and block.
 };
@@ -42,13 +46,18 @@ struct Shared {
   static_assert(kPartsKept >= L::kQueryStages + 3, "the scheduler would overwrite a part in use");
 
   alignas(1024) Boxes<kConsumerRows, L::kDim> q[L::kConsumers][L::kQueryStages];
-  Boxes<L::kBlockKeys, L::kDim> k[L::kStages];
-  Boxes<L::kBlockKeys, L::kValueDim> v[L::kStages];
-  Slot q_slots[L::kConsumers][L::kQueryStages], k_slots[L::kStages], v_slots[L::kStages];
+  Boxes<L::kBlockKeys, L::kDim> k[L::kKeyStages];
+  Boxes<L::kBlockKeys, L::kValueDim> v[L::kValueStages];
+  Slot q_slots[L::kConsumers][L::kQueryStages], k_slots[L::kKeyStages], v_slots[L::kValueStages];
   Slot part_slot;  // From the scheduler to the producer.
   Part parts[kPartsKept];
   Seat seat;
   volatile float sink[L::kThreads];  // See make_weights.
+
+  __device__ auto& staged_output(int consumer) {
+    using Rows = Boxes<kConsumerRows, L::kValueDim>;
+    return reinterpret_cast<Rows*>(v[L::kValueStages - L::kOutputStages])[consumer];
+  }
 };
 
 // At the start of the workspace, and 0 between launches.
@@ -59,13 +68,15 @@ struct Counters {
 static_assert(sizeof(Counters) <= kCounterBytes);
 
 struct Parameters {
-  CUtensorMap q, k, v;
+  CUtensorMap q, k, v, o;
   Parts parts;
   Scaling scaling;
   Output output;
   Counters* counters;
   int part_count;
   int merge_ways;
+  int value_stages;  // Fewer than the layout's if O is staged.
+  bool reads_keys_once;
   int consumers;         // How many of the layout's are at work.
   int consumer_queries;  // Each takes a row for every head of the pack. Spare rows are zeros.
   int pack_reciprocal;   // 2^16 / pack_heads, rounded up: exact enough to divide a row number.

@@ -25,14 +25,16 @@ inline cudaError_t make_map(CUtensorMap* map, const void* tensor, const TensorAx
                          axes, CU_TENSOR_MAP_SWIZZLE_128B);
 }
 
-// A box holds as many queries as fit in a consumer's rows, each in all the heads of a pack.
-inline cudaError_t make_query_map(CUtensorMap* map, const Attention& a, int pack_heads) {
-  return make_map(map, a.q,
-                  {{a.dim, 1, kBoxColumns},
-                   {pack_heads, a.q_strides.head, pack_heads},
-                   {a.queries, a.q_strides.token, kConsumerRows / pack_heads},
-                   {a.heads, a.q_strides.head, 1},
-                   {query_batches(a), a.q_strides.batch, 1}});
+// For Q or O. A box holds as many queries as fit in a consumer's rows, each in all the heads of a
+// pack.
+inline cudaError_t make_query_map(CUtensorMap* map, const Attention& a, const void* tensor,
+                                  const Strides& strides, int dim, int pack_heads) {
+  return make_map(map, tensor,
+                  {{dim, 1, kBoxColumns},
+                   {pack_heads, strides.head, pack_heads},
+                   {a.queries, strides.token, kConsumerRows / pack_heads},
+                   {a.heads, strides.head, 1},
+                   {query_batches(a), strides.batch, 1}});
 }
 
 // The tokens have two axes: the row within a block, and the block's first key. A box that starts
@@ -48,20 +50,44 @@ inline cudaError_t make_key_map(CUtensorMap* map, const Attention& a, const void
                    {key_batches(a), strides.batch, 1}});
 }
 
+// What is read only once may leave L2 first.
+__device__ inline uint64_t l2_policy(bool is_read_once) {
+  uint64_t first, normal;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(first));
+  asm("createpolicy.fractional.L2::evict_normal.b64 %0;" : "=l"(normal));
+  return is_read_once ? first : normal;
+}
+
 // `rows` is how many the map's box has.
 template <int kBoxes, int kRows>
 __device__ void load_boxes(uint16_t (&boxes)[kBoxes][kRows][kBoxColumns], const CUtensorMap& map,
-                           Corner corner, int rows, uint64_t* barrier) {
+                           Corner corner, int rows, bool is_read_once, uint64_t* barrier) {
   static_assert(kRows % 8 == 0, "each box must start where the swizzle's 8 rows start again");
   mbarrier_arrive_expect_bytes(barrier, kBoxes * rows * kBoxRowBytes);
 #pragma unroll
   for (int box = 0; box < kBoxes; ++box)
     asm volatile(
         "cp.async.bulk.tensor.5d.shared::cluster.global.mbarrier::complete_tx::bytes"
-        " [%0], [%1, {%2, %3, %4, %5, %6}], [%7];" ::"r"(shared_address(boxes[box])),
+        ".L2::cache_hint [%0], [%1, {%2, %3, %4, %5, %6}], [%7], %8;" ::"r"(
+            shared_address(boxes[box])),
         "l"(&map), "r"(box * kBoxColumns), "r"(corner.axes[0]), "r"(corner.axes[1]),
-        "r"(corner.axes[2]), "r"(corner.axes[3]), "r"(shared_address(barrier))
+        "r"(corner.axes[2]), "r"(corner.axes[3]), "r"(shared_address(barrier)),
+        "l"(l2_policy(is_read_once))
         : "memory");
+}
+
+template <int kBoxes, int kRows>
+__device__ void store_boxes(const uint16_t (&boxes)[kBoxes][kRows][kBoxColumns],
+                            const CUtensorMap& map, Corner corner) {
+#pragma unroll
+  for (int box = 0; box < kBoxes; ++box)
+    asm volatile(
+        "cp.async.bulk.tensor.5d.global.shared::cta.bulk_group [%1, {%2, %3, %4, %5, %6}], [%0];" ::
+            "r"(shared_address(boxes[box])),
+        "l"(&map), "r"(box * kBoxColumns), "r"(corner.axes[0]), "r"(corner.axes[1]),
+        "r"(corner.axes[2]), "r"(corner.axes[3])
+        : "memory");
+  tma_store_commit();
 }
 
 // Brings the same boxes as far as L2.

@@ -19,13 +19,15 @@ class Meeting {
 
   // Orders the writes of all blocks before the reads that follow.
   __device__ Seat attend() {
-    __threadfence();
-    uint64_t counts = add(kArrived, 1);
+    uint64_t counts;
+    asm volatile("atom.acq_rel.gpu.global.add.u64 %0, [%1], %2;"
+                 : "=l"(counts)
+                 : "l"(&counts_), "l"(unit(kArrived))
+                 : "memory");
     const int ticket = get(counts, kArrived);
     if (get(counts, kStarted) < gridDim.x) return {};
-    do {
+    for (counts += unit(kArrived); get(counts, kArrived) < gridDim.x;)
       asm volatile("ld.acquire.gpu.global.u64 %0, [%1];" : "=l"(counts) : "l"(&counts_) : "memory");
-    } while (get(counts, kArrived) < gridDim.x);
     const int gone = get(counts, kGoneEarly);
     return {ticket - gone, static_cast<int>(gridDim.x) - gone};
   }
@@ -37,8 +39,9 @@ class Meeting {
  private:
   enum Count { kStarted, kArrived, kGoneEarly, kDeparted };  // Of 16 bits each.
 
+  static __device__ uint64_t unit(Count which) { return uint64_t{1} << 16 * which; }
   static __device__ int get(uint64_t counts, Count which) { return counts >> 16 * which & 0xffff; }
-  __device__ uint64_t add(Count which, uint64_t n) { return atomicAdd(&counts_, n << 16 * which); }
+  __device__ uint64_t add(Count which, uint64_t n) { return atomicAdd(&counts_, n * unit(which)); }
 
   unsigned long long counts_;
 };

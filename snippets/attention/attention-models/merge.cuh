@@ -107,8 +107,7 @@ struct Merger {
     reinterpret_cast<uint2*>(output.address_of(row))[chunk % kRowChunks] = {
         round_pair<typename L::Format>(share.sums.x * inverse_sum, share.sums.y * inverse_sum),
         round_pair<typename L::Format>(share.sums.z * inverse_sum, share.sums.w * inverse_sum)};
-    if (output.lse && chunk % kRowChunks == 0)
-      output.lse[index] = share.total.log_sum_exp(scale_log2);
+    if (chunk % kRowChunks == 0) output.store_lse(row, share.total, scale_log2);
   }
 
   __device__ void merge() const {

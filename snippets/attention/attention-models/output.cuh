@@ -1,5 +1,4 @@
-// Writes rows straight from the accumulators. A TMA box would not do: a warp's 16 rows may end in
-// the middle of a pack, and the rows beside a sequence belong to another.
+// Writes rows straight from the accumulators, where TMA cannot.
 #pragma once
 
 #include <cstdint>
@@ -27,6 +26,9 @@ struct Output {
   __device__ uint16_t* address_of(Row row) const {
     return o + row.batch * strides.batch + row.head * strides.head + row.query * strides.token;
   }
+  __device__ void store_lse(Row row, RowTotal total, float scale_log2) const {
+    if (lse) lse[index_of(row)] = total.log_sum_exp(scale_log2);
+  }
 };
 
 // Word j of lane i trades places with word i of lane j, within each quad of lanes.
@@ -49,8 +51,7 @@ template <typename Format, int kOutputs>
 __device__ void store_row(const Output& output, Row row, bool exists, const float (&sums)[kOutputs],
                           int half, RowTotal total, float scale_log2) {
   const int quad_lane = threadIdx.x % 4;
-  if (exists && output.lse && quad_lane == 0)
-    output.lse[output.index_of(row)] = total.log_sum_exp(scale_log2);
+  if (exists && quad_lane == 0) output.store_lse(row, total, scale_log2);
   const float inverse_sum = total.inverse_sum();
   uint4* const chunks = reinterpret_cast<uint4*>(output.address_of(row)) + quad_lane;
 #pragma unroll

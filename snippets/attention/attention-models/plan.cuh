@@ -30,11 +30,10 @@ inline int64_t partial_bytes(const Attention& a) {
 
 template <typename L>
 struct Planner {
-  // Times are in microseconds. Those of steps and memory were fitted to a sweep of plans on an
-  // H200. Those of the merge are estimates.
+  // Times are in microseconds. They were fitted to sweeps of plans on an H200.
   static constexpr int kKeyBytes = (L::kDim + L::kValueDim) * sizeof(uint16_t);
   static constexpr float kExtraStepsPerPart = 1;
-  static constexpr float kMergeTime = 2;
+  static constexpr float kMergeTime = 2, kMeetingTimePerSm = 0.01f;
   static constexpr float kMemoryRate = 4.3e6f, kPartialRate = 1.5e6f;  // Bytes.
 
   const Attention& a;
@@ -84,8 +83,10 @@ struct Planner {
     // A last wave on a few SMs cannot saturate memory.
     const float before_last_wave = streaming * (std::ceil(waves) - 1) / waves;
     const float reading = std::max(streaming, before_last_wave + shortest * step);
-    const float merging =
-        plan.splits > 1 ? kMergeTime + plan.splits * partial_bytes(a) / kPartialRate : 0;
+    const float merging = plan.splits > 1
+                              ? kMergeTime + kMeetingTimePerSm * sms * std::min(waves, 1.f) +
+                                    plan.splits * partial_bytes(a) / kPartialRate
+                              : 0;
     // Where memory sets the pace, the lesser time still counts for a little.
     return std::max(computing, reading) + std::min(computing, reading) / 64 + merging;
   }

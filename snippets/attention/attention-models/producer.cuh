@@ -12,7 +12,8 @@ template <typename L>
 struct Producer {
   Shared<L>& shared;
   const Parameters& parameters;
-  StageRing<L::kStages> ring;
+  StageRing<L::kKeyStages> k_ring;
+  StageRing<L::kValueStages> v_ring;
   StageRing<L::kQueryStages> q_ring;
 
   __device__ uint64_t* claim_queries(int consumer) {
@@ -26,22 +27,25 @@ struct Producer {
 #pragma unroll 1
     for (int consumer = 0; consumer < parameters.consumers; ++consumer)
       load_boxes(shared.q[consumer][q_ring.stage], parameters.q,
-                 parameters.query_corner(part, consumer), rows, claim_queries(consumer));
+                 parameters.query_corner(part, consumer), rows, false, claim_queries(consumer));
     q_ring.advance();
   }
 
   __device__ void load_part(const Part& part) {
 #pragma unroll 1
-    for (int block = 0; block < part.blocks; ++block, ring.advance()) {
+    for (int block = 0; block < part.blocks; ++block) {
       if (block == max(part.blocks - kBlocksOfNotice, 0)) mbarrier_arrive(&shared.part_slot.empty);
       const Corner corner = parameters.key_corner<L::kBlockKeys>(part, block);
-      const auto load = [&](auto& stages, Slot* slots, const CUtensorMap& map) {
+      const auto load = [&](auto& stages, Slot* slots, auto& ring, const CUtensorMap& map) {
         mbarrier_wait(&slots[ring.stage].empty, ring.parity ^ 1);
-        load_boxes(stages[ring.stage], map, corner, L::kBlockKeys, &slots[ring.stage].full);
+        load_boxes(stages[ring.stage], map, corner, L::kBlockKeys, parameters.reads_keys_once,
+                   &slots[ring.stage].full);
       };
-      load(shared.k, shared.k_slots, parameters.k);
+      load(shared.k, shared.k_slots, k_ring, parameters.k);
+      k_ring.advance();
       if (block == 0) load_queries(part);  // After the first K, whose stage comes free sooner.
-      load(shared.v, shared.v_slots, parameters.v);
+      load(shared.v, shared.v_slots, v_ring, parameters.v);
+      v_ring.advance(parameters.value_stages);
     }
   }
 

@@ -4,6 +4,7 @@
 #include "layout.cuh"
 #include "ldmatrix.cuh"
 #include "stage_ring.cuh"
+#include "stmatrix.cuh"
 #include "warp_roles.cuh"
 
 template <typename L>
@@ -17,7 +18,8 @@ struct Warpgroup {
   const int consumer, warp;
 
   StageRing<L::kQueryStages> q_ring;
-  StageRing<L::kStages> k_ring, v_ring;
+  StageRing<L::kKeyStages> k_ring;
+  StageRing<L::kValueStages> v_ring;
   uint32_t begun = 0;  // Parts. The rest of what describes them stays in shared memory.
   int blocks;
   Range clear;
@@ -53,6 +55,15 @@ struct Warpgroup {
             offset < parameters.consumer_queries && query >= part.sequence_begin};
   }
 
+  // What this lane names in an ldmatrix or stmatrix of the warp's rows, from column 16 * step.
+  template <int kBoxes>
+  __device__ void* matrix_row(uint16_t (&boxes)[kBoxes][kConsumerRows][kBoxColumns], int lane,
+                              int step) const {
+    const int row = 16 * warp + lane % 16;
+    const int chunk = (2 * (step % kStepsPerBox) + lane / 16) ^ (row % 8);  // 16 bytes, swizzled.
+    return &boxes[step / kStepsPerBox][row][8 * chunk];
+  }
+
   // Returns false if there is no further part.
   __device__ bool begin_part() {
     mbarrier_wait(&shared.q_slots[consumer][q_ring.stage].full, q_ring.parity);
@@ -61,13 +72,10 @@ struct Warpgroup {
     blocks = __shfl_sync(~0u, part().blocks, 0);
     clear = {__shfl_sync(~0u, part().clear.begin, 0), __shfl_sync(~0u, part().clear.end, 0)};
     if constexpr (L::kQueriesInRegisters) {
-      const int row = 16 * warp + lane() % 16, right = lane() / 16;
+      const int own_lane = lane();
 #pragma unroll
-      for (int step = 0; step < L::kDim / 16; ++step) {
-        const int chunk = (2 * (step % kStepsPerBox) + right) ^ (row % 8);  // 16 bytes, swizzled.
-        ldmatrix_x4(q[step],
-                    &shared.q[consumer][q_ring.stage][step / kStepsPerBox][row][8 * chunk]);
-      }
+      for (int step = 0; step < L::kDim / 16; ++step)
+        ldmatrix_x4(q[step], matrix_row(shared.q[consumer][q_ring.stage], own_lane, step));
     }
     return blocks > 0;
   }
@@ -127,9 +135,9 @@ struct Warpgroup {
 
   // Each warp speaks for itself: another of the warpgroup may still be reading.
   template <int kStages>
-  __device__ void release(Slot (&slots)[kStages], StageRing<kStages>& ring) {
+  __device__ void release(Slot (&slots)[kStages], StageRing<kStages>& ring, int stages = kStages) {
     if (elect_one_lane()) mbarrier_arrive(&slots[ring.stage].empty);
-    ring.advance();
+    ring.advance(stages);
   }
 
   __device__ void mask(int block) {
@@ -157,7 +165,7 @@ struct Warpgroup {
   // Call once P V is complete.
   __device__ void collect_output() {
     pin_registers(output);
-    release(shared.v_slots, v_ring);
+    release(shared.v_slots, v_ring, L::kOutputStages ? parameters.value_stages : L::kValueStages);
   }
 
   // Two neighbouring 16 x 8 accumulator tiles, rounded in order, are one 16 x 16 operand.
@@ -167,7 +175,46 @@ struct Warpgroup {
       p[i / 4][i % 4] = round_pair<Format>(weights[2 * i], weights[2 * i + 1]);
   }
 
+  // Barriers 1 to 3 are the turns.
+  __device__ void sync() const {
+    asm volatile("bar.sync %0, %1;" ::"r"(4 + consumer), "n"(kWarpgroupThreads) : "memory");
+  }
+
+  // Leaves the writing of O to TMA.
+  __device__ void stage_part_before(const RowTotal (&totals)[2]) const {
+    auto& staged = shared.staged_output(consumer);
+    const int own_lane = lane();
+    if (warp == 0) tma_store_wait_read<0>();
+    const float inverse_sums[] = {totals[0].inverse_sum(), totals[1].inverse_sum()};
+    sync();  // TMA has read the last part's rows.
+#pragma unroll
+    for (int step = 0; step < L::kValueDim / 16; ++step) {
+      uint32_t words[4];
+#pragma unroll
+      for (int i = 0; i < 4; ++i)
+        words[i] = round_pair<Format>(output[8 * step + 2 * i] * inverse_sums[i % 2],
+                                      output[8 * step + 2 * i + 1] * inverse_sums[i % 2]);
+      stmatrix_x4(matrix_row(staged, own_lane, step), words);
+    }
+    fence_async_proxy();
+    sync();  // Every warp has written its rows.
+    if (warp == 0 && elect_one_lane())
+      store_boxes(staged, parameters.o, parameters.query_corner(part_before(), consumer));
+    // A quad's first two lanes write one row's log-sum-exp each.
+    const int half = own_lane % 4;
+    const Place place = place_of(part_before(), half);
+    if (half < 2 && place.exists)
+      parameters.output.store_lse(place.row, half ? totals[1] : totals[0],
+                                  parameters.scaling.scale_log2);
+    __syncwarp();
+  }
+
   __device__ void store_part_before(const RowTotal (&totals)[2]) const {
+    // A box must not reach back before the sequence, where the rows belong to another.
+    if (L::kOutputStages > 0 && parameters.value_stages < L::kValueStages) {
+      const int first = part_before().first_query + consumer * parameters.consumer_queries;
+      if (__all_sync(~0u, first >= part_before().sequence_begin)) return stage_part_before(totals);
+    }
 #pragma unroll
     for (int half = 0; half < 2; ++half) {
       const Place place = place_of(part_before(), half);
