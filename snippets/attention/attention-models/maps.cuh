@@ -50,12 +50,24 @@ inline cudaError_t make_key_map(CUtensorMap* map, const Attention& a, const void
                    {key_batches(a), strides.batch, 1}});
 }
 
-// What is read only once may leave L2 first.
-__device__ inline uint64_t l2_policy(bool is_read_once) {
-  uint64_t first, normal;
-  asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(first));
-  asm("createpolicy.fractional.L2::evict_normal.b64 %0;" : "=l"(normal));
-  return is_read_once ? first : normal;
+// What is read only once may leave L2 first. The rest gets no hint: createpolicy's evict_normal is
+// not the default policy.
+__device__ inline void load_box(void* box, const CUtensorMap& map, int column, Corner corner,
+                                bool is_read_once, uint64_t* barrier) {
+  asm volatile(
+      "{\n"
+      ".reg .pred once;\n"
+      ".reg .b64 policy;\n"
+      "setp.ne.b32 once, %8, 0;\n"
+      "createpolicy.fractional.L2::evict_first.b64 policy;\n"
+      "@once cp.async.bulk.tensor.5d.shared::cluster.global.mbarrier::complete_tx::bytes"
+      ".L2::cache_hint [%0], [%1, {%2, %3, %4, %5, %6}], [%7], policy;\n"
+      "@!once cp.async.bulk.tensor.5d.shared::cluster.global.mbarrier::complete_tx::bytes"
+      " [%0], [%1, {%2, %3, %4, %5, %6}], [%7];\n"
+      "}" ::"r"(shared_address(box)),
+      "l"(&map), "r"(column), "r"(corner.axes[0]), "r"(corner.axes[1]), "r"(corner.axes[2]),
+      "r"(corner.axes[3]), "r"(shared_address(barrier)), "r"(int{is_read_once})
+      : "memory");
 }
 
 // `rows` is how many the map's box has.
@@ -66,14 +78,7 @@ __device__ void load_boxes(uint16_t (&boxes)[kBoxes][kRows][kBoxColumns], const 
   mbarrier_arrive_expect_bytes(barrier, kBoxes * rows * kBoxRowBytes);
 #pragma unroll
   for (int box = 0; box < kBoxes; ++box)
-    asm volatile(
-        "cp.async.bulk.tensor.5d.shared::cluster.global.mbarrier::complete_tx::bytes"
-        ".L2::cache_hint [%0], [%1, {%2, %3, %4, %5, %6}], [%7], %8;" ::"r"(
-            shared_address(boxes[box])),
-        "l"(&map), "r"(box * kBoxColumns), "r"(corner.axes[0]), "r"(corner.axes[1]),
-        "r"(corner.axes[2]), "r"(corner.axes[3]), "r"(shared_address(barrier)),
-        "l"(l2_policy(is_read_once))
-        : "memory");
+    load_box(boxes[box], map, box * kBoxColumns, corner, is_read_once, barrier);
 }
 
 template <int kBoxes, int kRows>
