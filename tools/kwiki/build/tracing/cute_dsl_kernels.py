@@ -50,7 +50,7 @@ def compile_kernels(request: Request, folder: Path) -> None:
         *arguments,
         make_fake_stream(),
         **request.keywords,
-        options=f"--gpu-arch {request.target} --keep-cubin",
+        options=f"--gpu-arch {request.target} --keep-cubin --keep-ptx",
     )
     compiled.export_to_c(str(folder), "dsl", function_prefix="dsl")
 
