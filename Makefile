@@ -7,7 +7,7 @@ TORCH_ENV ?= .cache/torch
 TORCH_VERSION := 2.13.0
 TORCH := torch==$(TORCH_VERSION)+cpu
 TORCH_READY := $(TORCH_ENV)/.ready-$(TORCH_VERSION)
-KERNELS = $(shell find snippets tests -name '*.cu' -o -name '*.cuh' -o -name '*.cpp' -o -name '*.h')
+KERNELS = $(shell find snippets tests tools -name '*.cu' -o -name '*.cuh' -o -name '*.cpp' -o -name '*.h')
 
 export NO_MKDOCS_2_WARNING := 1
 

@@ -8,7 +8,8 @@ from importlinter import Contract, ContractCheck, output
 
 class Portable(Contract):
     def check(self, graph: ImportGraph, verbose: bool, **kwargs: object) -> ContractCheck:
-        runner = {"kwiki.runner", *graph.find_descendants("kwiki.runner")}
+        parts = ("kwiki.runner", "kwiki.emulator")
+        runner = {module for part in parts for module in (part, *graph.find_descendants(part))}
         allowed = {"torch", *sys.stdlib_module_names, *runner}
         faults = [
             f"{module} -> {imported}"

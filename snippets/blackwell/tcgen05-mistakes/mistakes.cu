@@ -2,6 +2,7 @@
 // C = A B^T in BF16. A block computes two tiles in turn, so that it reuses its accumulator.
 #include "../gemm-bf16-sm100/gemm.cuh"
 #include "../gemm-bf16-sm100/tma_pair.cuh"
+#include "tcgen05_nvfp4.cuh"
 
 enum class Mistake : int {
   kNone,
@@ -33,7 +34,8 @@ template <typename Operand>
 __device__ uint64_t describe_operand(const Operand& operand, int k, Mistake mistake) {
   const uint32_t start = shared_address(&operand) + k * kElementBytes;
   // TMA numbers its swizzles in another way, and 512 bytes are eight rows of a narrower tile.
-  const auto swizzle = mistake == Mistake::kWrongSwizzle ? Tcgen05Swizzle::k64B : Tcgen05Swizzle::k128B;
+  const auto swizzle =
+      mistake == Mistake::kWrongSwizzle ? Tcgen05Swizzle::k64B : Tcgen05Swizzle::k128B;
   return tcgen05_descriptor(start, 16, mistake == Mistake::kWrongStride ? 512 : 1024, swizzle);
 }
 
@@ -48,7 +50,8 @@ __device__ void multiply_tile(Shared<kCtas>& shared, const Gemm& gemm, Corner co
     if (rank == 0) mbarrier_arrive_expect_bytes(&shared.full, shared.stage.kBytesOfAllBlocks);
     load(&shared.stage.a, &gemm.a_map, corner.row, step * kTileK, &shared.full);
     if (mistake != Mistake::kLostBytes)
-      load(&shared.stage.b, &gemm.b_map, corner.column + first_row_of_b(rank), step * kTileK, &shared.full);
+      load(&shared.stage.b, &gemm.b_map, corner.column + first_row_of_b(rank), step * kTileK,
+           &shared.full);
     if (rank == (mistake == Mistake::kWrongBlock)) {
       if (rank == 0) mbarrier_wait_or_trap(&shared.full, turn % 2);
       tcgen05_fence_after_sync();
@@ -100,6 +103,31 @@ __global__ void __launch_bounds__(kEpilogueThreads)
   if (mistake != Mistake::kNeverFreed) close_tmem<kCtas, kTileN>(tmem);
 }
 
+// Just one block-scaled MMA, on whatever shared memory holds. A chunk has the scales of 128 rows,
+// so a B of 256 rows needs two.
+__global__ void one_chunk_for_b_kernel() {
+  auto& shared = dynamic_shared<Shared<1>>();
+  if (threadIdx.x == 0) mbarrier_init(&shared.empty, 1);
+  const uint32_t tmem = open_tmem<1, kTmemColumns>(&shared.tmem);
+  if (threadIdx.x == 0) {
+    const uint32_t a_scales = tmem + kTileN, b_scales = a_scales + kChunkColumns;
+    for (const uint32_t scales : {a_scales, b_scales})
+      tcgen05_copy_chunk<1>(scales, chunk_descriptor(shared_address(&shared.stage)));
+    tcgen05_mma_nvfp4<1>(tmem, describe_operand(shared.stage.a, 0, Mistake::kNone),
+                         describe_operand(shared.stage.b, 0, Mistake::kNone),
+                         tcgen05_instruction_nvfp4<1, kTileM, kTileN>(), a_scales, b_scales,
+                         /*accumulate=*/false);
+    tcgen05_commit<1>(&shared.empty);
+  }
+  mbarrier_wait_or_trap(&shared.empty, 0);
+  close_tmem<1, kTmemColumns>(tmem);
+}
+
+extern "C" cudaError_t wrong_scales(const Bf16*, const Bf16*, Bf16*, int64_t, int64_t, int64_t,
+                                    cudaStream_t stream) {
+  return launch<Shared<1>>(one_chunk_for_b_kernel, {1, kEpilogueThreads}, stream);
+}
+
 template <int kCtas>
 cudaError_t run(const Matrices& matrices, Mistake mistake, cudaStream_t stream) {
   Gemm gemm;
@@ -108,10 +136,10 @@ cudaError_t run(const Matrices& matrices, Mistake mistake, cudaStream_t stream) 
   return launch<Shared<kCtas>, kCtas>(mistaken_kernel<kCtas>, grid, stream, gemm, mistake);
 }
 
-#define LAUNCHER(name, ctas, mistake)                                                     \
+#define LAUNCHER(name, ctas, mistake)                                                      \
   extern "C" cudaError_t name(const Bf16* a, const Bf16* b, Bf16* c, int64_t m, int64_t n, \
-                              int64_t k, cudaStream_t stream) {                           \
-    return run<ctas>({a, b, c, m, n, k}, Mistake::mistake, stream);                       \
+                              int64_t k, cudaStream_t stream) {                            \
+    return run<ctas>({a, b, c, m, n, k}, Mistake::mistake, stream);                        \
   }
 LAUNCHER(right, 1, kNone)
 LAUNCHER(right_pair, 2, kNone)

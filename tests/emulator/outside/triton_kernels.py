@@ -14,8 +14,14 @@ def _by_pointers(
     sums = tl.zeros((TM, TN), tl.float32)
     for first in range(0, k, TK):
         ks = first + tl.arange(0, TK)
-        x = tl.load(a + rows * a_steps[0] + ks[None, :] * a_steps[1], (rows < m) & (ks[None, :] < k), 0.0)
-        y = tl.load(b + columns * b_steps[0] + ks[:, None] * b_steps[1], (columns < n) & (ks[:, None] < k), 0.0)
+        x = tl.load(
+            a + rows * a_steps[0] + ks[None, :] * a_steps[1], (rows < m) & (ks[None, :] < k), 0.0
+        )
+        y = tl.load(
+            b + columns * b_steps[0] + ks[:, None] * b_steps[1],
+            (columns < n) & (ks[:, None] < k),
+            0.0,
+        )
         sums = tl.dot(x, y, sums)
     tl.store(c + rows * n + columns, sums, (rows < m) & (columns < n))
 
@@ -54,7 +60,10 @@ def _scaled(a, a_chunks, b, b_chunks, c, steps, FORMAT: tl.constexpr, SCALES: tl
     sums = tl.zeros((128, 128), tl.float32)
     for step in tl.range(steps, num_stages=3):
         x, y = a.load([row * 128, step * 128]), b.load([column * 128, step * 128])
-        x_scales, y_scales = _scales(a_chunks, row, step, SCALES), _scales(b_chunks, column, step, SCALES)
+        x_scales, y_scales = (
+            _scales(a_chunks, row, step, SCALES),
+            _scales(b_chunks, column, step, SCALES),
+        )
         sums = tl.dot_scaled(x, x_scales, FORMAT, y.T, y_scales, FORMAT, sums)
     c.store([row * 128, column * 128], sums.to(tl.bfloat16))
 
@@ -67,7 +76,9 @@ def block_scaled(a, a_chunks, b, b_chunks, c, format="e2m1", scales_per_step=16)
         arguments.append(TensorDescriptor.from_tensor(values, [128, 128]))
         arguments.append(TensorDescriptor.from_tensor(view, [1, 1, scales_per_step // 4, 2, 256]))
     grid, steps = [triton.cdiv(size, 128) for size in c.shape], triton.cdiv(a.shape[1], 128)
-    _scaled[grid](*arguments, TensorDescriptor.from_tensor(c, [128, 128]), steps, format, scales_per_step)
+    _scaled[grid](
+        *arguments, TensorDescriptor.from_tensor(c, [128, 128]), steps, format, scales_per_step
+    )
 
 
 @triton.jit

@@ -7,6 +7,7 @@ from kwiki.bench.report import KernelReport, Reading
 from kwiki.build.pipeline import SnippetBuild
 from kwiki.corpus.pages import Page
 from kwiki.corpus.wiki import Wiki
+from kwiki.emulator import MODEL_FAULT, SUSPECT_DESCRIPTOR
 from kwiki.evidence import opcodes
 from kwiki.model.evidence import CompileFacts
 
@@ -23,6 +24,7 @@ _LESSONS = (
 )
 _SYMPTOM_OF_FAULT = {
     "hang": "hang",
+    **dict.fromkeys((MODEL_FAULT, SUSPECT_DESCRIPTOR), "emulation"),
     "low-precision": "precision-loss",
     "launch-error": "launch-error",
     **{f"{kind}-output": "wrong-results" for kind in ("wrong", "zero", "unwritten", "non-finite")},

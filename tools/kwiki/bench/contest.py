@@ -46,6 +46,16 @@ class Contest:
                 del self.snippet.variants[name]
         return notes
 
+    def only_checked(self, cases: list[str]) -> "Contest":
+        """For the model: without rivals, and with these cases beside the check cases."""
+        own = (self.snippet.variants[name] for name in self.yours)
+        variants = {
+            each.name: replace(each, check_cases=[*dict.fromkeys(each.check_cases + cases)])
+            for each in own
+        }
+        snippet = replace(self.snippet, variants=variants)
+        return replace(self, snippet=snippet, vendors=[], wiki_best={})
+
     def add_hard_data(self, has_own_cases: bool) -> None:
         for name in self.yours:
             variant = self.snippet.variants[name]

@@ -94,6 +94,8 @@ class Report:
     """Of the profile."""
     compiler: str | None = None
     """The nvcc that built any of the contenders."""
+    emulated: bool = False
+    """The GPU runs a model of the architecture, so `correct` holds only under that."""
 
     @property
     def passed(self) -> bool:
@@ -238,6 +240,11 @@ def make_report(
         report.notes.append(f"No comparison with {name}, which needs: {install_command(lack)}")
     if record and contest.snippet.problem.task:
         report.notes += _derivation(record)
+    if record and record.emulates:
+        report.notes.append(
+            "This ran under a software model, which says nothing of speed and misses some "
+            "mistakes: see `kwiki show technique-testing-blackwell`."
+        )
     if record and not any(contest.snippet.variants[name].hard_cases for name in contest.yours):
         report.notes.append("No hard data was checked, only the problem's ordinary inputs.")
     is_in_place = contest.snippet.problem.constants.IN_PLACE

@@ -13,6 +13,7 @@ from kwiki.build.reports import KernelReport, read_kernels
 from kwiki.build.toolchain import Toolchain
 from kwiki.build.tools import CompileError, demangled, run_tool
 from kwiki.corpus.snippets import ResolvedVariant
+from kwiki.emulator import EMULATED_ARCHITECTURE
 from kwiki.evidence.fingerprint import build_fingerprint
 from kwiki.model.base import Scalar, Target, TargetName, architecture_of
 from kwiki.model.language import LIBRARY, USING_CUTLASS
@@ -66,6 +67,11 @@ def _site(toolchain: Toolchain, variant: ResolvedVariant) -> Site:
     return site_of(toolchain, variant.shared, variant.source, variant.language)
 
 
+def kept_for_model(target: Target) -> list[str]:
+    """The files that a build keeps so that the model can run it."""
+    return ["*.ptx"] if architecture_of(target) == EMULATED_ARCHITECTURE else []
+
+
 def build_key(toolchain: Toolchain, variant: ResolvedVariant, target: Target) -> tuple[Any, ...]:
     """All that is known before the compiler has said what it reads."""
     assert variant.source
@@ -79,6 +85,7 @@ def build_key(toolchain: Toolchain, variant: ResolvedVariant, target: Target) ->
         toolchain.version,
         toolchain.host_version,
         variant.spec.expect.on(target).error,
+        *kept_for_model(target),
     )
 
 
@@ -113,10 +120,11 @@ def library_command(toolchain: Toolchain, home: Path, scratch: Path) -> list[Any
     ]
 
 
-def keep_products(scratch: Path, folder: Path) -> None:
+def keep_products(scratch: Path, folder: Path, target: Target) -> None:
     """The library, and the objects and cubins that went into it."""
-    for path in (scratch / LIBRARY, *scratch.glob("*.o"), *scratch.glob("*.cubin")):
-        shutil.copy(path, folder)
+    for pattern in (LIBRARY, "*.o", "*.cubin", *kept_for_model(target)):
+        for path in scratch.glob(pattern):
+            shutil.copy(path, folder)
 
 
 def _report(toolchain: Toolchain, library: Path, log: str) -> Report:
@@ -151,7 +159,7 @@ def compile_variant(toolchain: Toolchain, variant: ResolvedVariant, target: Targ
                 log = run.run(command)
             except CompileError as error:
                 return expected_rejection(variant, target, error), run.reads(variant.spec.flags)
-            keep_products(scratch, folder)
+            keep_products(scratch, folder, target)
             return _report(toolchain, scratch / LIBRARY, log), run.reads(variant.spec.flags)
 
     return binary_of(cached_build(build_key(toolchain, variant, target), site, make), LIBRARY)

@@ -71,6 +71,7 @@ def trace_key(toolchain: Toolchain, variant: ResolvedVariant, target: Target) ->
         compiler_version(variant.traced.package),
         toolchain.version,
         variant.spec.expect.on(target).error,
+        *(nvcc.kept_for_model(target) if variant.traced.product == LIBRARY else []),
     )
 
 
@@ -82,11 +83,11 @@ def read_cubins(toolchain: Toolchain, folder: Path) -> Iterator[tuple[str, Kerne
         yield from read_cubin(dump, log.read_text() if log.exists() else "").items()
 
 
-def _link(toolchain: Toolchain, scratch: Path, folder: Path) -> None:
+def _link(toolchain: Toolchain, scratch: Path, folder: Path, target: Target) -> None:
     home = plain_path(toolchain.home, scratch / "toolkit")
     command = [*nvcc.library_command(toolchain, home, scratch), *(scratch / f for f in LINKED)]
     run_tool(toolchain, command, settings={"TMPDIR": str(scratch)})
-    nvcc.keep_products(scratch, folder)
+    nvcc.keep_products(scratch, folder, target)
 
 
 def _reads(variant: ResolvedVariant, folders: list[str], scratch: Path) -> Reads | None:
@@ -99,13 +100,24 @@ def _reads(variant: ResolvedVariant, folders: list[str], scratch: Path) -> Reads
     return Reads(code, [path for path in opened if path not in code], own_folders=searched)
 
 
-def trace_variant(toolchain: Toolchain, variant: ResolvedVariant, target: Target) -> nvcc.Binary:
+def trace_variant(
+    toolchain: Toolchain, variant: ResolvedVariant, target: Target, with_lines: bool = False
+) -> nvcc.Binary:
     """Raises CompileError unless the manifest expects that very error."""
     spec, source, entry = variant.spec, variant.source, variant.spec.entry
     language, traced = variant.language, TRACED[variant.language]
     assert source and entry
     folders = import_folders(variant)
-    request = Request(language, str(source), folders, entry, spec.defines, spec.examples, target)
+    request = Request(
+        language,
+        str(source),
+        folders,
+        entry,
+        spec.defines,
+        spec.examples,
+        target,
+        with_lines=with_lines,
+    )
 
     def build(scratch: Path, folder: Path) -> nvcc.Report:
         command = [sys.executable, "-B", "-P", "-m", "kwiki.build.tracing", scratch]
@@ -114,7 +126,7 @@ def trace_variant(toolchain: Toolchain, variant: ResolvedVariant, target: Target
         settings = {k: text.format(scratch=scratch, target=target) for k, text in wanted.items()}
         run_tool(toolchain, command, json.dumps(asdict(request)), settings)
         if traced.product == LIBRARY:
-            _link(toolchain, scratch, folder)
+            _link(toolchain, scratch, folder, target)
         elif traced.product:
             shutil.copy(scratch / traced.product, folder)
         kernels: dict[str, Any] = {}
@@ -134,5 +146,6 @@ def trace_variant(toolchain: Toolchain, variant: ResolvedVariant, target: Target
             return report, _reads(variant, folders, scratch)
 
     site = Site({f"import{index}": Path(f) for index, f in enumerate(folders)}, variant.shared)
-    kept = cached_build(trace_key(toolchain, variant, target), site, make)
+    key = (*trace_key(toolchain, variant, target), *["with lines"] * with_lines)
+    kept = cached_build(key, site, make)
     return nvcc.binary_of(kept, traced.product or LIBRARY)

@@ -84,6 +84,8 @@ def _print_advice(kernel: KernelReport, kernels: list[KernelReport]) -> None:
 
 def print_report(report: Report) -> None:
     place = f"on {report.gpu}" if report.gpu else f"for {report.architecture}"
+    if report.gpu and report.emulated:
+        place = f"for {report.architecture}, emulated {place}"
     built = f", built with {report.compiler}" if report.compiler else ""
     say(f"{report.problem} {place}{built}\n")
     for kernel in report.kernels:

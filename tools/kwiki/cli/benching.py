@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from kwiki.cli.options import BundleFolder, GpuArchitecture, Json, ResultPath, Root
+from kwiki.cli.options import BundleFolder, Emulate, GpuArchitecture, Json, ResultPath, Root
 from kwiki.cli.output import print_findings, print_json, progress_bar
 from kwiki.findings import Finding, FindingError, UsageError, suggest
 from kwiki.places import cache_folder, find_root
@@ -100,6 +100,7 @@ def bench(
     bundle: BundleFolder = None,
     result: ResultPath = None,
     architecture: GpuArchitecture = None,
+    emulate: Emulate = False,
     root: Root = None,
     as_json: Json = False,
 ) -> None:
@@ -132,7 +133,10 @@ def bench(
     if tolerance is not None and not 0 <= tolerance < _LOOSEST_TOLERANCE:
         fix = "write an error relative to the output's norm, such as 2e-3"
         raise UsageError(f"a tolerance of {tolerance:g} would check nothing", fix)
-    venue = choose_venue(SNIPPET_NAME, bundle, result, architecture)
+    venue = choose_venue(SNIPPET_NAME, bundle, result, architecture, emulate)
+    if venue.emulate and (against or with_profile or with_sanitizer):
+        message = "under the model, --against, --profile and --sanitize would describe the model"
+        raise UsageError(message, "leave them out")
     wanted = {inspectors.PROFILER: with_profile, inspectors.SANITIZER: with_sanitizer}
     wanted_tools = [name for name, is_wanted in wanted.items() if is_wanted]
     for name in wanted_tools if venue.device else ():
@@ -160,9 +164,11 @@ def bench(
         with _compiling(against, as_json):
             other = load_subject(wiki, against, subject.problem, replace(choices, entries=[]))
     contest = arrange(assessment, subject, other, venue.architecture, case or [], check_case or [])
+    if venue.emulate:
+        contest = contest.only_checked(case or [])
     # A result file is read as it was run.
     is_plain = contest.was_run_in(venue.record) if venue.record else not with_hard_data
-    if not is_plain:
+    if not (is_plain or venue.emulate):
         contest.add_hard_data(has_own_cases=bool(case))
     with progress_bar("Building") as progress:
         (build,) = build_snippets(
@@ -178,6 +184,7 @@ def bench(
                 notes.append(f"{name}: {rehearse(build, variant, best_target(venue.architecture))}")
 
     report = make_report(contest, build, venue.architecture, venue.measure(build, runner))
+    report.emulated = venue.emulate
     report.notes += notes
     for kernel in report.kernels:
         kernel.read_next = pages_to_read(wiki, contest, build, kernel)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kwiki.cli.options import Json, Root, Snippets
+from kwiki.cli.options import Emulate, Json, Root, Snippets
 from kwiki.cli.output import count, print_findings, print_json, print_table, progress_bar, say
 from kwiki.findings import Finding
 from kwiki.places import find_root, find_writable_root
@@ -93,6 +93,7 @@ def verify(
             "--verbose", "-v", help="List every claim and build, as naming snippets does."
         ),
     ] = False,
+    emulate: Emulate = False,
     root: Root = None,
     as_json: Json = False,
 ) -> None:
@@ -106,7 +107,7 @@ def verify(
     wiki = load_wiki(find_writable_root(root) if record else _checked_root(root))
     assessment = assess_wiki(wiki if record else wiki.holding(snippets or []))
     with progress_bar("Building") as progress:
-        outcome = run_verification(assessment, snippets or [], with_slow, record, progress)
+        outcome = run_verification(assessment, snippets or [], with_slow, record, progress, emulate)
     if not snippets:
         load_alias_groups(assessment.wiki.root, outcome.findings)
     print_verification(outcome, assessment, as_json, verbose or bool(snippets))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kwiki.cli.options import Architecture, Json, Root, Snippets
+from kwiki.cli.options import Architecture, Emulate, Json, Root, Snippets
 from kwiki.cli.output import count, print_findings, print_json, progress_bar, say
 from kwiki.findings import Finding, UsageError
 from kwiki.places import find_root, find_writable_root
@@ -27,6 +27,16 @@ def known_architecture(written: str) -> str:
     return architecture_of(written)
 
 
+def chosen_architecture(written: str | None, default: str, emulate: bool) -> str:
+    from kwiki.emulator import EMULATED_ARCHITECTURE
+
+    architecture = known_architecture(written or (EMULATED_ARCHITECTURE if emulate else default))
+    if emulate and architecture != EMULATED_ARCHITECTURE:
+        fix = f"pass --architecture {EMULATED_ARCHITECTURE}, or leave out --emulate"
+        raise UsageError(f"there is no model of {architecture}", fix)
+    return architecture
+
+
 def _shard_of(snippets: list["Snippet"], shard: str) -> list["Snippet"]:
     from kwiki.runner.main import parse_shard
 
@@ -43,7 +53,8 @@ def bundle(
     everything: Annotated[
         bool, typer.Option("--all", help="Also snippets whose evidence is current.")
     ] = False,
-    architecture: Architecture = "sm90",
+    architecture: Architecture = None,
+    emulate: Emulate = False,
     gpu: Annotated[
         str | None, typer.Option(help="Count only this model's evidence as current, such as h200.")
     ] = None,
@@ -67,16 +78,16 @@ def bundle(
     from kwiki.measure.slurm import SCRIPT_NAME, results_folder, write_job_array
     from kwiki.runner.cuda import model_of
 
-    architecture = known_architecture(architecture)
+    architecture = chosen_architecture(architecture, "sm90", emulate)
     require_bundle_folder(folder)
     assessment = assess(find_root(root))
     wiki = assessment.wiki
     # Split before filtering, so that recording one shard does not reshuffle the others.
     selected = wiki.select_snippets(snippets or [])
-    usable = [each for each in selected if has_work(each, architecture)]
+    usable = [each for each in selected if has_work(each, architecture, emulate)]
     findings = wiki.findings_of(snippets or [])
     if snippets and not findings and len(usable) < len(selected):
-        idle = ", ".join(each.name for each in selected if not has_work(each, architecture))
+        idle = ", ".join(each.name for each in selected if each not in usable)
         if not usable:
             fix = "pass another --architecture; `kwiki verify --record` records what only compiles"
             raise UsageError(f"nothing in {idle} runs on {architecture}", fix)
@@ -86,7 +97,9 @@ def bundle(
         for snippet in _shard_of(usable, shard)
         if snippets
         or everything
-        or needs_measuring(assessment.evidence[snippet.name], architecture, gpu and model_of(gpu))
+        or needs_measuring(
+            assessment.evidence[snippet.name], architecture, gpu and model_of(gpu), emulate
+        )
     ]
     with progress_bar("Building") as progress:
         builds = build_snippets(chosen, True, architecture, progress)
@@ -96,7 +109,7 @@ def bundle(
             print_json({"snippets": [], "findings": [f.as_json(wiki.root) for f in findings]})
         print_findings(findings, wiki.root, to_stderr=True)
         raise typer.Exit(1)
-    job = write_bundle(folder, builds, architecture)
+    job = write_bundle(folder, builds, architecture, emulate=emulate)
     names = [snippet.name for snippet in job.snippets]
     run = run_command(folder)
     results = "result.json"
@@ -111,7 +124,8 @@ def bundle(
         packages = list(dict.fromkeys(job.packages))
         print_json(place | {"snippets": names, "packages": packages, "findings": []})
     elif names:
-        say(f"Bundled {count(len(names), 'snippet')} for {architecture}: {', '.join(names)}.")
+        where = f"{architecture}, emulated on {job.architecture}" if emulate else architecture
+        say(f"Bundled {count(len(names), 'snippet')} for {where}: {', '.join(names)}.")
         say(f"{install_hint(job)}On the GPU machine:  {run}")
         say(f"Then here:           kwiki record {results}")
     elif not _shard_of(usable, shard):

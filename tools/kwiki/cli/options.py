@@ -16,11 +16,16 @@ Root = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on stdout.")]
 Snippets = Annotated[list[str] | None, typer.Argument(metavar="[SNIPPET]...")]
 Architecture = Annotated[
-    str, typer.Option("--architecture", "--arch", help="Of the GPU that will run it.")
+    str | None,
+    typer.Option("--architecture", "--arch", help="Of the GPU that will run it. Default: sm90."),
 ]
 GpuArchitecture = Annotated[
     str | None,
     typer.Option("--architecture", "--arch", help="Default: that of this GPU, else sm90."),
+]
+Emulate = Annotated[
+    bool,
+    typer.Option("--emulate", help="Check Blackwell code on Hopper, under a model. No timing."),
 ]
 BundleFolder = Annotated[
     Path | None, typer.Option("--bundle", metavar="DIR", help="Write a bundle to run elsewhere.")

@@ -14,7 +14,7 @@ from kwiki.findings import Finding
 
 _STATUS_COLOURS = {
     **dict.fromkeys(("measured", "compiled", "computed"), "green"),
-    **dict.fromkeys(("inconclusive", "unmeasured"), "yellow"),
+    **dict.fromkeys(("emulated", "inconclusive", "unmeasured"), "yellow"),
     **dict.fromkeys(("stale", "failed"), "bold red"),
 }
 

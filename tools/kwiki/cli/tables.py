@@ -49,7 +49,8 @@ def print_builds(builds: Iterable[SnippetBuild]) -> None:
 
 def print_record(record: GpuRecord, runs: Mapping[str, VariantRun], over: str | None) -> None:
     """Everything that one run of one snippet found."""
-    say(f"{record.snippet} on {record.gpu.name} ({record.timing})")
+    manner = f"emulating {record.emulates}" if record.emulates else record.timing
+    say(f"{record.snippet} on {record.gpu.name} ({manner})")
     rows = []
     for row in measurements(record, runs, over):
         time, ratio = row.time_us, row.speedup

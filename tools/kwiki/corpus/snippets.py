@@ -6,6 +6,7 @@ from pathlib import Path
 from kwiki.corpus.code import Shared
 from kwiki.corpus.problems import Problem
 from kwiki.corpus.yaml_reader import Document
+from kwiki.emulator import MODEL_FAULT, SUSPECT_DESCRIPTOR
 from kwiki.findings import Finding
 from kwiki.model.base import Target, architecture_of
 from kwiki.model.language import TRACED, Language, Traced
@@ -77,6 +78,21 @@ class ResolvedVariant:
     def runs_on(self, architecture: str) -> bool:
         runs_anywhere = not self.is_compiled and not self.targets
         return self.is_runnable and (runs_anywhere or self.target_for(architecture) is not None)
+
+    @property
+    def needs_model(self) -> bool:
+        """It is wrong on purpose, in a way that only the model reports. No real GPU runs it."""
+        return self.spec.fault in (MODEL_FAULT, SUSPECT_DESCRIPTOR)
+
+    def takes_part(self, architecture: str, is_emulated: bool = False) -> bool:
+        """In a run on this architecture, or under its model, where no vendor's library runs."""
+        is_left_out = bool(self.spec.baseline) if is_emulated else self.needs_model
+        return self.runs_on(architecture) and not is_left_out
+
+    @property
+    def emulated_cases(self) -> list[str]:
+        """The model is slow, so it leaves out the timed cases unless there are no others."""
+        return [case for case in self.check_cases or self.cases if case not in self.spec.refuses]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from pathlib import Path
 from kwiki.emulator.rewrite import rewrite
 from kwiki.emulator.syntax import Unsupported
 
-HOST_ARCHITECTURE = "sm90"
 # Launch bounds override the limit on registers. A kernel without them may have 1024 threads.
 _FLAGS = ("-arch=sm_90a", "-O1", "--maxrregcount=64")
 _ERROR = re.compile(r"(?:error|fatal)\s*: (.*)")

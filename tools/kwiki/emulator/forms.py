@@ -165,14 +165,11 @@ def _mma(code: Code, instruction: Instruction) -> None:
     disabled_lanes = code.value(0)
     for word in inside(rest.pop(0)) if rest[0].startswith("{") else ():
         code.add(f"or.b32 {disabled_lanes}, {disabled_lanes}, {word};")
-    code.call(
-        "mma",
-        *(_ctas(instruction), kind, code.value(d), a_is_in_tmem),
-        code.value(a, 64, 32 if a_is_in_tmem else 64),
-        *(code.value(b, 64), code.value(descriptor)),
-        *(_values_per_scale(instruction, KINDS[kind]), *map(code.value, scales)),
-        *(disabled_lanes, code.truth(rest[0]), code.value(rest[1] if rest[1:] else 0)),
-    )
+    arguments: list[str | int] = [_ctas(instruction), kind, code.value(d), a_is_in_tmem]
+    arguments += [code.value(a, 64, 32 if a_is_in_tmem else 64), code.value(b, 64)]
+    arguments += [code.value(descriptor), _values_per_scale(instruction, KINDS[kind])]
+    arguments += [*map(code.value, scales), disabled_lanes, code.truth(rest[0])]
+    code.call("mma", *arguments, code.value(rest[1] if rest[1:] else 0))
 
 
 @_form(r"tcgen05\.cp", r"cta_group::[12]|128x256b|(128|64|32)x128b|warpx4|warpx2::(02_13|01_23)")

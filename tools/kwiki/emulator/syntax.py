@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 _STRING_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\\n])*"|//[^\n]*|/\*.*?\*/', re.DOTALL)
-_FUNCTION = re.compile(r"\.(entry|func)\b\s*(?:\.attribute\s*\(.*?\)\)\s*)?(?:\([^)]*\)\s*)?([\w$]+)")
+_FUNCTION = re.compile(
+    r"\.(entry|func)\b\s*(?:\.attribute\s*\(.*?\)\)\s*)?(?:\([^)]*\)\s*)?([\w$]+)"
+)
 # In a body. `.loc` is the one directive there that no semicolon ends.
 _STATEMENT = re.compile(
     r"""

@@ -15,6 +15,7 @@ from kwiki.corpus.pages import Page
 from kwiki.corpus.start_rules import check_starts
 from kwiki.corpus.wiki import Wiki, load_wiki
 from kwiki.corpus.yaml_reader import Keys, PlacedFlaw
+from kwiki.emulator import EMULATED_ARCHITECTURE
 from kwiki.evidence.bound_rules import bound_flaws
 from kwiki.evidence.judge import judge
 from kwiki.evidence.name_rules import KnownNames
@@ -161,9 +162,11 @@ def _claim_finding(verdict: Verdict) -> Finding:
     if verdict.status == "failed":
         fix = "fix the code, or correct the claim"
     elif claim.needs_gpu:
+        flags = f" --architecture {EMULATED_ARCHITECTURE} --emulate" * verdict.is_about_model
         fix = (
             f"try `{verdict.command} --record` first: it needs no GPU if the same code is built. "
-            f"Else run it on a GPU, or use `kwiki bundle DIR {claim.snippet}`, or delete the record"
+            f"Else run it on a GPU, or use `kwiki bundle DIR {claim.snippet}{flags}`, "
+            "or delete the record"
         )
     message = f'"{claim.id}" is {verdict.status}: {verdict.detail}'
     return _finding(verdict, (), f"{verdict.status}-claim", message, fix)
@@ -171,8 +174,8 @@ def _claim_finding(verdict: Verdict) -> Finding:
 
 def _faulty_variants(evidence: Evidence) -> Iterator[Finding]:
     """A wrong kernel is an error even if no claim rests on it."""
-    for model, record in evidence.gpus.items():
-        for name, run in evidence.current_runs(record).items():
+    for record in evidence.records.values():
+        for name, run in evidence.standing_runs(record).items():
             spec = evidence.snippet.variants[name].spec
             if run.fault and not spec.declares(run.fault.code):
                 what = f"{run.fault.code} in case {run.fault.case}: {run.fault.message}"
@@ -180,7 +183,7 @@ def _faulty_variants(evidence: Evidence) -> Iterator[Finding]:
                 what = f"its fault {spec.fault} was not caught"
             else:
                 continue
-            message = f'"{name}" on {model.upper()}: {what}'
+            message = f'"{name}" on {record.place}: {what}'
             yield evidence.snippet.finding(
                 name, "failed-variant", message, "fix it and measure again"
             )

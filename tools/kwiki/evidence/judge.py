@@ -2,12 +2,13 @@
 
 import math
 import statistics
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import get_args
 
 from kwiki.corpus.claim_rules import flaws, shared_cases
 from kwiki.corpus.pages import Page
+from kwiki.corpus.snippets import Snippet
 from kwiki.corpus.wiki import Wiki
 from kwiki.evidence import opcodes, stats
 from kwiki.evidence.stats import Estimate
@@ -52,7 +53,10 @@ def judge(wiki: Wiki, page: Page, claim: Claim, evidence: Mapping[str, Evidence]
         return _judge_computed(blank, kind, found)
     if isinstance(kind, Compiled):
         return _judge_compiled(blank, kind, found)
-    return _judge_on_gpus(blank, found)
+    if any(found.snippet.variants[name].needs_model for name in claim.variants):
+        return _judge_emulated(replace(blank, is_about_model=True), found)
+    verdict = _judge_on_gpus(blank, found)
+    return _judge_emulated(verdict, found) if verdict.status == "unmeasured" else verdict
 
 
 def _status_of(estimate: Estimate, bound: Bound, proven: Status) -> Status:
@@ -169,7 +173,38 @@ def _judge_on_gpus(blank: Verdict, evidence: Evidence) -> Verdict:
     return _from_results(blank, results) if results else _without_results(blank, was_recorded)
 
 
-def _gpu_result(claim: Claim, evidence: Evidence, record: GpuRecord) -> Result:
+def _emulated_cases(claim: Claim, kind: ErrorBound, snippet: Snippet) -> list[str]:
+    """A claim that names its cases needs them all. The model's rounding is not a vendor's."""
+    variants = [snippet.variants[name] for name in claim.variants]
+    wanted = kind.cases or shared_cases(claim, snippet)
+    cases = [case for case in wanted if all(case in each.emulated_cases for each in variants)]
+    is_partial = kind.cases and cases != kind.cases
+    return [] if is_partial or kind.metric.startswith("vendor_") else cases
+
+
+def _judge_emulated(unmeasured: Verdict, evidence: Evidence) -> Verdict:
+    """For a claim that no GPU has a say in. The model has none on speed, or on a named GPU."""
+    claim, kind = unmeasured.claim, unmeasured.claim.kind
+    cases = _emulated_cases(claim, kind, evidence.snippet) if isinstance(kind, ErrorBound) else []
+    if claim.gpus or not (cases or isinstance(kind, Caught)):
+        return unmeasured
+    for record in evidence.emulated.values():
+        is_covered = record.architecture in (claim.architectures or [record.architecture])
+        if not (is_covered and set(claim.variants) <= record.variants.keys()):
+            continue
+        blank = replace(unmeasured, is_about_model=True)
+        if not set(claim.variants) <= evidence.current_runs(record).keys():
+            return _without_results(blank, was_recorded=True)
+        result = _gpu_result(claim, evidence, record, cases)
+        status: Status = "emulated" if result.status == "measured" else result.status
+        result = replace(result, status=status, model=record.place, date=str(record.date))
+        return _from_results(blank, [result])
+    return unmeasured
+
+
+def _gpu_result(
+    claim: Claim, evidence: Evidence, record: GpuRecord, cases: Sequence[str] = ()
+) -> Result:
     kind = claim.kind
     if isinstance(kind, Caught):
         fault = record.variants[kind.variant].fault
@@ -183,7 +218,7 @@ def _gpu_result(claim: Claim, evidence: Evidence, record: GpuRecord) -> Result:
             return Result("failed", detail=f"{name} is at fault ({fault.code})")
 
     assert isinstance(kind, Race | ErrorBound)
-    cases = kind.cases or shared_cases(claim, evidence.snippet)
+    cases = cases or kind.cases or shared_cases(claim, evidence.snippet)
     conditions: tuple[str, ...] = ()
     try:
         if isinstance(kind, ErrorBound) and kind.metric == HOST_COST:

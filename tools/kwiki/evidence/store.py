@@ -1,7 +1,8 @@
 """Reads and writes a snippet's evidence files."""
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -59,6 +60,27 @@ class Evidence:
     """What a compiler made just now, if one ran, by variant and architecture."""
     rebuilt: HostRecord | None = None
     """Likewise, the facts and values."""
+    emulated: dict[str, GpuRecord] = field(default_factory=dict)
+    """Runs under a model. They are kept apart, so that none can pass for a GPU's."""
+
+    @property
+    def records(self) -> dict[str, GpuRecord]:
+        """Of both kinds, by their keys."""
+        return self.gpus | self.emulated
+
+    def with_records(self, records: Iterable[GpuRecord]) -> "Evidence":
+        merged = self.records | {record.key: record for record in records}
+        return replace(
+            self,
+            gpus={key: record for key, record in merged.items() if not record.emulates},
+            emulated={key: record for key, record in merged.items() if record.emulates},
+        )
+
+    def standing_runs(self, record: GpuRecord) -> dict[str, VariantRun]:
+        """The current runs, but for emulated ones that a real GPU of that kind has made too."""
+        real = [each for each in self.gpus.values() if each.architecture == record.emulates]
+        outranked = {name for each in real for name in self.current_runs(each)}
+        return {n: run for n, run in self.current_runs(record).items() if n not in outranked}
 
     @cached_property
     def run_fingerprints(self) -> dict[str, str]:
@@ -87,12 +109,12 @@ class Evidence:
         )
 
     def _is_of_other_code(self, name: str, record: GpuRecord) -> bool:
-        now = self.built.get((name, record.gpu.architecture))
+        now = self.built.get((name, record.architecture))
         return now is not None and now.contradicts(record.variants[name].code)
 
     def _has_same_target(self, name: str, record: GpuRecord) -> bool:
         """Not part of the fingerprint, because adding another architecture must stale nothing."""
-        target = self.snippet.variants[name].target_for(record.gpu.architecture)
+        target = self.snippet.variants[name].target_for(record.architecture)
         return record.variants[name].target in (None, target)
 
     def current_compile(self, variant: str) -> CompiledVariant | None:
@@ -119,7 +141,7 @@ class Evidence:
         return computed if computed.fingerprint == fingerprint else None
 
     def save(self, record: GpuRecord | HostRecord) -> Path:
-        path = self.path(record.gpu.model if isinstance(record, GpuRecord) else HOST)
+        path = self.path(record.key if isinstance(record, GpuRecord) else HOST)
         if in_the_way := [finding for finding in self.foreign if finding.path == path]:
             raise FindingsError(in_the_way)
         data = {"format": record.format} | record.model_dump(mode="json", exclude_defaults=True)
@@ -154,17 +176,19 @@ def read_sealed(path: Path, model: type[RecordT], remedy: str) -> RecordT:
 def load_snippet_evidence(snippet: Snippet, findings: list[Finding]) -> Evidence:
     evidence = Evidence(snippet)
     remedy = "restore it from git, or delete it and measure again"
-    for path in sorted((snippet.folder / "evidence").glob("[!.]*.json")):
+    folder = snippet.folder / "evidence"
+    for path in sorted([*folder.glob("[!.]*.json"), *folder.glob("emulated/[!.]*.json")]):
         try:
-            if path.stem == HOST:
+            if path == evidence.path(HOST):
                 evidence.host = read_sealed(path, HostRecord, remedy)
             else:
                 record = read_sealed(path, GpuRecord, remedy)
-                if record.gpu.model != path.stem:
-                    message = f"this record is from the GPU model {record.gpu.model}"
-                    fix = f"rename it to {record.gpu.model}.json, or delete it"
+                if path != evidence.path(record.key):
+                    origin = record.place if record.emulates else f"the GPU model {record.key}"
+                    message = f"this record is from {origin}"
+                    fix = f"rename it to {record.key}.json, or delete it"
                     raise FindingError(path, 1, "misplaced-evidence", message, fix)
-                evidence.gpus[path.stem] = record
+                (evidence.emulated if record.emulates else evidence.gpus)[record.key] = record
         except FindingError as error:
             findings.append(error.finding)
             if error.finding.code in ("unknown-format", "misplaced-evidence"):

@@ -20,7 +20,15 @@ from kwiki.model.claim import (
 from kwiki.model.evidence import GpuRecord
 
 Status = Literal[
-    "failed", "stale", "unmeasured", "inconclusive", "reported", "computed", "compiled", "measured"
+    "failed",
+    "stale",
+    "unmeasured",
+    "inconclusive",
+    "emulated",
+    "reported",
+    "computed",
+    "compiled",
+    "measured",
 ]
 PROVEN: tuple[Status, ...] = ("measured", "compiled", "computed")
 BROKEN: tuple[Status, ...] = ("failed", "stale")
@@ -48,10 +56,12 @@ class Result:
     """Where the timing was not the usual cold burst: `warm`, `sustained`."""
     is_outside: bool = False
     """The claim does not cover this GPU, so its `status` counts for nothing."""
+    model: str | None = None
+    """Names the software model that it ran under. It then has no `gpu`."""
 
     @property
     def place(self) -> str | None:
-        return self.gpu.upper() if self.gpu else self.target
+        return self.model or (self.gpu.upper() if self.gpu else self.target)
 
     @property
     def qualifiers(self) -> str:
@@ -79,6 +89,8 @@ class Verdict:
     """From GPUs that the claim leaves out. They are shown wherever `results` are."""
     no_value_on: list[str] = field(default_factory=list)
     """GPUs with a record of the snippet that is stale, or lacks one of the claim's variants."""
+    is_about_model: bool = False
+    """Its status rests on a run under the model, or on the lack of one."""
 
     @property
     def shown_results(self) -> list[Result]:
@@ -109,7 +121,8 @@ class Verdict:
     @property
     def command(self) -> str | None:
         """What reproduces it."""
-        return f"kwiki verify {self.claim.snippet} --all" if self.claim.snippet else None
+        flags = "--all --emulate" if self.is_about_model else "--all"
+        return f"kwiki verify {self.claim.snippet} {flags}" if self.claim.snippet else None
 
     @property
     def bound_text(self) -> str:

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import kwiki
 from kwiki.build import extensions
+from kwiki.build.emulated import emulated_product, model_digest, model_ptx
 from kwiki.build.identity import built_code
-from kwiki.build.nvcc import extension_flags
+from kwiki.build.nvcc import Binary, extension_flags
 from kwiki.build.pipeline import SnippetBuild
 from kwiki.build.programs import PROGRAM, compile_program
 from kwiki.build.toolchain import find_toolchain
@@ -21,13 +22,24 @@ from kwiki.corpus.gpus import peak_flops_per_clock
 from kwiki.corpus.layout import enclosing_tree
 from kwiki.corpus.problems import Problem
 from kwiki.corpus.snippets import ResolvedProgram, ResolvedVariant, Snippet
+from kwiki.emulator import HOST_ARCHITECTURE
+from kwiki.emulator.syntax import Unsupported
 from kwiki.evidence.fingerprint import build_fingerprint, program_fingerprint, run_fingerprint
 from kwiki.evidence.store import Evidence
 from kwiki.files import MIB
 from kwiki.findings import UsageError
 from kwiki.measure.slurm import SCRIPT_NAME
+from kwiki.model.base import Target
 from kwiki.model.language import CUBINS, TRACED
-from kwiki.runner.job import JOB_FORMAT, ExtensionJob, Job, ProgramJob, SnippetJob, VariantJob
+from kwiki.runner.job import (
+    JOB_FORMAT,
+    MODEL_PTX,
+    ExtensionJob,
+    Job,
+    ProgramJob,
+    SnippetJob,
+    VariantJob,
+)
 from kwiki.runner.packages import install_command
 from kwiki.runner.scratch import scratch_folder
 from kwiki.runner.sealed import digest
@@ -64,29 +76,41 @@ def _portable_programs(snippet: Snippet) -> list[ResolvedProgram]:
     return [program for program in snippet.programs.values() if not imports_compiler(program)]
 
 
-def needs_measuring(evidence: Evidence, architecture: str, gpu: str | None = None) -> bool:
+def needs_measuring(
+    evidence: Evidence, architecture: str, gpu: str | None = None, emulate: bool = False
+) -> bool:
     """Whether no record of this architecture (or of one GPU model) covers the snippet as it is."""
     snippet = evidence.snippet
     if not snippet.runnable:
         return any(evidence.current_values(p.name) is None for p in _portable_programs(snippet))
-    wanted = {variant.name for variant in snippet.runnable if variant.runs_on(architecture)}
+    wanted = {
+        variant.name for variant in snippet.runnable if variant.takes_part(architecture, emulate)
+    }
     return bool(wanted) and not any(
-        record.gpu.architecture == architecture and wanted <= evidence.current_runs(record).keys()
-        for model, record in evidence.gpus.items()
-        if gpu in (None, model)
+        record.architecture == architecture and wanted <= evidence.current_runs(record).keys()
+        for record in (evidence.emulated if emulate else evidence.gpus).values()
+        if gpu in (None, record.gpu.model)
     )
 
 
-def has_work(snippet: Snippet, architecture: str) -> bool:
+def has_work(snippet: Snippet, architecture: str, emulate: bool = False) -> bool:
     """Programs travel only for snippets that need no GPU, so as not to spend GPU time on them."""
-    if snippet.runnable:
-        return any(variant.runs_on(architecture) for variant in snippet.runnable)
+    if snippet.runnable or emulate:
+        return any(variant.takes_part(architecture, emulate) for variant in snippet.runnable)
     return bool(_portable_programs(snippet))
 
 
+def _under_model(variant: ResolvedVariant, target: Target, binary: Binary) -> Path:
+    try:
+        return emulated_product(find_toolchain(), variant, target, binary)
+    except Unsupported as lack:
+        fix = "leave that instruction out, or run it on a real GPU"
+        raise UsageError(f'not-modelled: "{variant.name}": {lack}', fix) from lack
+
+
 class _Packer:
-    def __init__(self, folder: Path, architecture: str) -> None:
-        self.folder, self.architecture = folder, architecture
+    def __init__(self, folder: Path, architecture: str, emulate: bool) -> None:
+        self.folder, self.architecture, self.emulate = folder, architecture, emulate
         self.places: dict[Path, str] = {}
         self.trees: dict[Path, str] = {}
         """The copy of each source that loads C++, which needs more than its own folder."""
@@ -160,7 +184,7 @@ class _Packer:
         target = variant.target_for(self.architecture) if variant.is_compiled else None
         if target and (variant.uses_nvcc or variant.language in _PREBUILT):
             binary = build.binaries[variant.name][target]
-            built = binary.library
+            built = _under_model(variant, target, binary) if self.emulate else binary.library
             source = self.copy(built, f"lib/{built.parent.name}{built.suffix}")
             own_kernels = list(binary.kernels)
             if variant.source and built.name == CUBINS:
@@ -168,11 +192,14 @@ class _Packer:
         elif variant.source:
             source = self.module(variant.shared, variant.source)
             own_kernels = triton_kernels(variant.shared.files_of(variant.source))
+            if extensions.is_extension(variant) and self.emulate:
+                message = f'not-modelled: "{variant.name}" is a torch extension, which torch builds'
+                raise UsageError(message, 'give its kernel an extern "C" launcher')
             if extensions.is_extension(variant):
                 extension = self.extension(variant)
                 own_kernels += extensions.defined_kernels(variant)
         code = built_code(build, variant.name, target)
-        return VariantJob(
+        job = VariantJob(
             name=variant.name,
             fingerprint=run_fingerprint(snippet, variant),
             problem=problem,
@@ -203,6 +230,12 @@ class _Packer:
             is_for_task=variant.problem.task is not None,
             packages=variant.packages,
         )
+        if not self.emulate:
+            return job
+        # Hard data asks how the tensor cores round, which the model does not know.
+        refuses = [case for case in spec.refuses if case not in variant.hard_cases]
+        checked = variant.emulated_cases
+        return replace(job, cases=[], check_cases=checked, hard_cases=[], refuses=refuses)
 
     def programs(self, snippet: Snippet) -> list[ProgramJob]:
         jobs = []
@@ -231,7 +264,7 @@ class _Packer:
         chosen = [
             variant
             for variant in snippet.runnable
-            if variant.runs_on(self.architecture)
+            if variant.takes_part(self.architecture, self.emulate)
             if variant.name not in (*build.left_out, *build.unbuilt)
         ]
         variants = [self.variant(build, variant) for variant in chosen]
@@ -279,12 +312,13 @@ def write_bundle(
     architecture: str,
     is_trusted: bool = True,
     size_limit: int | None = MAX_BUNDLE_BYTES,
+    emulate: bool = False,
 ) -> Job:
     """The builds must be free of findings. Result files in the folder are left alone."""
     require_bundle_folder(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with scratch_folder(folder, ".partial-") as staging:
-        job = _pack(_Packer(staging, architecture), builds, is_trusted)
+        job = _pack(_Packer(staging, architecture, emulate), builds, is_trusted)
         size = sum(path.stat().st_size for path in staging.rglob("*") if path.is_file())
         if size_limit and size > size_limit:
             message = (
@@ -303,7 +337,8 @@ def write_bundle(
 def write_runner(folder: Path) -> list[str]:
     """Returns the text of its modules."""
     package, texts = Path(kwiki.__file__).parent, []
-    for path in [package / "__init__.py", *sorted((package / "runner").rglob("*.py"))]:
+    parts = [path for part in ("emulator", "runner") for path in (package / part).rglob("*.py")]
+    for path in [package / "__init__.py", *sorted(parts)]:
         copy = folder / "kwiki" / path.relative_to(package)
         copy.parent.mkdir(parents=True, exist_ok=True)
         texts.append(path.read_text())
@@ -323,6 +358,12 @@ def _pack(packer: _Packer, builds: Sequence[SnippetBuild], is_trusted: bool) -> 
     languages = {v.language for b in builds for v in b.snippet.runnable if v.name not in b.unbuilt}
     packages = [traced.package for name, traced in _PREBUILT.items() if name in languages]
     job = replace(job, versions=job.versions | {each: compiler_version(each) for each in packages})
+    if packer.emulate:
+        packer.copy(model_ptx(find_toolchain()), MODEL_PTX)
+        versions = job.versions | {"tcgen05-model": model_digest()}
+        job = replace(
+            job, architecture=HOST_ARCHITECTURE, emulates=job.architecture, versions=versions
+        )
 
     job = replace(job, id=digest([asdict(job), write_runner(packer.folder)])[:20])
     (packer.folder / "job.json").write_text(json.dumps(asdict(job), indent=1))

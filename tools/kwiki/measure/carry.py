@@ -23,8 +23,8 @@ class Carried:
 def knowing_code(evidence: Evidence, build: SnippetBuild, *records: GpuRecord) -> Evidence:
     """The evidence, now able to tell where these records, or its own, are of other code."""
     built: dict[tuple[str, str], BuiltCode] = {}
-    for record in records or evidence.gpus.values():
-        architecture = record.gpu.architecture
+    for record in records or evidence.records.values():
+        architecture = record.architecture
         for name in record.variants.keys() & build.snippet.variants.keys():
             target = build.snippet.variants[name].target_for(architecture)
             if code := built_code(build, name, target):
@@ -63,10 +63,10 @@ def _is_unedited(recorded: BuiltCode | None, now: BuiltCode) -> bool:
 def carry_forward(evidence: Evidence) -> Carried:
     """Only fingerprints and digests change. It takes evidence from `knowing_code`."""
     carried, records = Carried(evidence), {}
-    for model, record in evidence.gpus.items():
+    for key, record in evidence.records.items():
         current, runs = evidence.current_runs(record), dict(record.variants)
         for name, run in record.variants.items():
-            if (now := evidence.built.get((name, record.gpu.architecture))) is None:
+            if (now := evidence.built.get((name, record.architecture))) is None:
                 continue
             reason = _why_not_the_same(run.code, now)
             if reason is None or (name in current and _is_unedited(run.code, now)):
@@ -75,7 +75,7 @@ def carry_forward(evidence: Evidence) -> Carried:
                 carried.lost[name] = reason
                 if run.fingerprint == evidence.run_fingerprints[name] and now.contradicts(run.code):
                     runs[name] = run.model_copy(update={"fingerprint": _OF_OTHER_CODE})
-        records[model] = record.model_copy(update={"variants": runs})
-        carried.kept += [n for n in evidence.current_runs(records[model]) if n not in current]
-    carried.evidence = replace(evidence, gpus=records)
+        records[key] = record.model_copy(update={"variants": runs})
+        carried.kept += [n for n in evidence.current_runs(records[key]) if n not in current]
+    carried.evidence = evidence.with_records(records.values())
     return carried

@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from kwiki.build.pipeline import SnippetBuild
+from kwiki.emulator import EMULATED_ARCHITECTURE, HOST_ARCHITECTURE
 from kwiki.evidence.store import read_sealed
 from kwiki.files import locked
 from kwiki.findings import UsageError
@@ -42,6 +43,12 @@ def local_gpu() -> Device | None:
         return find_device()
     except CannotRun:
         return None
+
+
+def require_model_host(device: Device) -> None:
+    if device.architecture != HOST_ARCHITECTURE:
+        message = f"wrong-architecture: the model needs {HOST_ARCHITECTURE}, not a {device.name}"
+        raise UsageError(message, "leave out --emulate, or take a bundle to an H100 or an H200")
 
 
 def why_no_gpu() -> str:
@@ -108,11 +115,14 @@ def _run_folder() -> Iterator[Path]:
 
 @contextmanager
 def local_bundle(
-    builds: Sequence[SnippetBuild], architecture: str, is_trusted: bool
+    builds: Sequence[SnippetBuild], architecture: str, is_trusted: bool, emulate: bool = False
 ) -> Iterator[tuple[Path, str]]:
     """A temporary bundle's folder and id."""
     with _run_folder() as folder:
-        yield folder, write_bundle(folder, builds, architecture, is_trusted, size_limit=None).id
+        job = write_bundle(
+            folder, builds, architecture, is_trusted, size_limit=None, emulate=emulate
+        )
+        yield folder, job.id
 
 
 @contextmanager
@@ -135,11 +145,13 @@ def run_here(
     device: Device,
     is_trusted: bool = True,
     waiting: Runner | None = None,
+    emulate: bool = False,
 ) -> ResultFile:
     """An interrupted run leaves its results in the cache, and the same call resumes it."""
+    architecture = EMULATED_ARCHITECTURE if emulate else device.architecture
     with (
         nullcontext(waiting) if waiting else standing_by() as runner,
-        local_bundle(builds, device.architecture, is_trusted) as (bundle, bundle_id),
+        local_bundle(builds, architecture, is_trusted, emulate) as (bundle, bundle_id),
     ):
         out = cache_folder("runs") / f"{bundle_id}-{device.model}.json"
         with locked(out.with_suffix(".lock")):

@@ -71,12 +71,12 @@ def with_build(evidence: Evidence, build: SnippetBuild) -> Evidence:
 def with_record(evidence: Evidence, record: GpuRecord | HostRecord) -> Evidence:
     if isinstance(record, HostRecord):
         return replace(evidence, host=_updated_host(evidence, {}, record.computed))
-    return replace(evidence, gpus=evidence.gpus | {record.gpu.model: record})
+    return evidence.with_records([record])
 
 
 def save_changes(old: Evidence, new: Evidence) -> list[Path]:
     changed: list[GpuRecord | HostRecord] = [
-        record for model, record in new.gpus.items() if record != old.gpus.get(model)
+        record for key, record in new.records.items() if record != old.records.get(key)
     ]
     changed += [new.host] if new.host and new.host != old.host else []
     return [new.save(record) for record in changed]
@@ -84,16 +84,16 @@ def save_changes(old: Evidence, new: Evidence) -> list[Path]:
 
 def variants_lost(evidence: Evidence, record: GpuRecord) -> list[str]:
     """Those whose current evidence would go, if this record replaced that of its GPU model."""
-    earlier, variants = evidence.gpus.get(record.gpu.model), evidence.snippet.variants
+    earlier, variants = evidence.records.get(record.key), evidence.snippet.variants
     return [
         name
         for name in (evidence.current_runs(earlier) if earlier else ())
-        if name not in record.variants and variants[name].runs_on(record.gpu.architecture)
+        if name not in record.variants and variants[name].runs_on(record.architecture)
     ]
 
 
 def _why_superseded(evidence: Evidence, record: GpuRecord | HostRecord) -> str | None:
-    if isinstance(record, HostRecord) or (kept := evidence.gpus.get(record.gpu.model)) is None:
+    if isinstance(record, HostRecord) or (kept := evidence.records.get(record.key)) is None:
         return None
     if lost := variants_lost(evidence, record):
         return f"also has {', '.join(lost)}"

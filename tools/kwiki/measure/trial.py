@@ -23,8 +23,10 @@ def _record_of(results: ResultFile, name: str) -> GpuRecord:
     return results.records[name]
 
 
-def run_trial(build: SnippetBuild, device: Device, waiting: Runner | None = None) -> GpuRecord:
-    results = run_here([build], device, is_trusted=False, waiting=waiting)
+def run_trial(
+    build: SnippetBuild, device: Device, waiting: Runner | None = None, emulate: bool = False
+) -> GpuRecord:
+    results = run_here([build], device, is_trusted=False, waiting=waiting, emulate=emulate)
     return _record_of(results, build.snippet.name)
 
 

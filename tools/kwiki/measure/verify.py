@@ -6,13 +6,15 @@ from pathlib import Path
 from kwiki.build.pipeline import Progress, SnippetBuild, build_snippets
 from kwiki.corpus.snippets import Snippet
 from kwiki.corpus.wiki import snippet_name
+from kwiki.emulator import EMULATED_ARCHITECTURE
 from kwiki.evidence.assessment import Assessment
 from kwiki.evidence.probes import changed_answers
 from kwiki.evidence.store import Evidence
 from kwiki.evidence.verdict import BROKEN, Verdict
 from kwiki.findings import Finding
+from kwiki.measure.bundle import has_work
 from kwiki.measure.carry import carry_forward, knowing_code
-from kwiki.measure.local import local_gpu, run_here, torch_python, why_no_gpu
+from kwiki.measure.local import local_gpu, require_model_host, run_here, torch_python, why_no_gpu
 from kwiki.measure.record import save_changes, variants_lost, with_build, with_record
 from kwiki.runner.cuda import Device
 
@@ -43,12 +45,21 @@ class Verification:
 
 
 def verify(
-    recorded: Assessment, names: list[str], with_slow: bool, record: bool, progress: Progress
+    recorded: Assessment,
+    names: list[str],
+    with_slow: bool,
+    record: bool,
+    progress: Progress,
+    emulate: bool = False,
 ) -> Verification:
+    """With `emulate`, the GPU runs the Blackwell builds under the model, and not its own."""
     wiki = recorded.wiki
     snippets = wiki.select_snippets(names)
     device = local_gpu()
-    if device and any(v.runs_on(device.architecture) for s in snippets for v in s.runnable):
+    if device and emulate:
+        require_model_host(device)
+    architecture = device.architecture if device and not emulate else EMULATED_ARCHITECTURE
+    if device and any(has_work(s, architecture, emulate) for s in snippets if s.runnable):
         torch_python()  # Its absence should show before a long build.
     outcome = Verification(device, build_snippets(snippets, with_slow, progress=progress))
     fresh, known, merged = {}, dict(recorded.evidence), dict(recorded.evidence)
@@ -60,8 +71,8 @@ def verify(
     recorded = replace(recorded, evidence=known)
     outcome.findings += [finding for build in outcome.builds for finding in build.findings]
 
-    if outcome.device and (runnable := _runnable_here(outcome, outcome.device)):
-        results = run_here(runnable, outcome.device)
+    if outcome.device and (runnable := _runnable_here(outcome, architecture, emulate)):
+        results = run_here(runnable, outcome.device, emulate=emulate)
         for name, gpu_record in results.records.items():
             fresh[name] = with_record(fresh[name], gpu_record)
             # A run without the slow variants must not replace a current record that has them.
@@ -99,7 +110,7 @@ def _carried(outcome: Verification, evidence: Evidence) -> Evidence:
     return carried.evidence
 
 
-def _runnable_here(outcome: Verification, device: Device) -> list[SnippetBuild]:
+def _runnable_here(outcome: Verification, architecture: str, emulate: bool) -> list[SnippetBuild]:
     runnable = []
     for build in outcome.builds:
         name, variants = build.snippet.name, build.snippet.runnable
@@ -107,8 +118,8 @@ def _runnable_here(outcome: Verification, device: Device) -> list[SnippetBuild]:
             continue
         if not build.is_fit_to_run or all(each.name in build.unbuilt for each in variants):
             outcome.not_run[name] = "the build has findings"
-        elif not any(variant.runs_on(device.architecture) for variant in variants):
-            outcome.not_run[name] = f"not built for {device.architecture}"
+        elif not has_work(build.snippet, architecture, emulate):
+            outcome.not_run[name] = f"not built for {architecture}"
         else:
             runnable.append(build)
     return runnable

@@ -133,7 +133,7 @@ class Twin(Model):
 
 
 class GpuRecord(Model):
-    """`evidence/<gpu>.json`: one run of one snippet."""
+    """`evidence/<gpu>.json`, or `evidence/emulated/<architecture>.json`: one run of one snippet."""
 
     format: Literal[1] = 1
     snippet: Slug
@@ -143,6 +143,8 @@ class GpuRecord(Model):
     timing: Literal["burst", "sustained"]
     seed: int
     gpu: Gpu
+    emulates: Architecture | None = None
+    """The kernels were built for this architecture, and ran under a software model of it."""
     card: str | None = None
     """A digest of the GPU's UUID. Cards of one model differ, so runs are told apart by it."""
     versions: dict[str, str]
@@ -150,6 +152,20 @@ class GpuRecord(Model):
     absent: dict[str, list[str]] = {}
     """The baselines that were left out, each with the packages that the machine lacked."""
     twins: dict[str, Twin] = {}
+
+    @property
+    def architecture(self) -> Architecture:
+        """That which its kernels were built for."""
+        return self.emulates or self.gpu.architecture
+
+    @property
+    def key(self) -> str:
+        """A snippet keeps one record for each. It is also the file's path in `evidence/`."""
+        return f"emulated/{self.emulates}" if self.emulates else self.gpu.model
+
+    @property
+    def place(self) -> str:
+        return f"a model of {self.emulates}" if self.emulates else self.gpu.model.upper()
 
 
 class Skip(Model):

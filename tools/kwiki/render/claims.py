@@ -40,7 +40,7 @@ def claim_phrase(verdict: Verdict, implied_gpus: Collection[str] = ()) -> str:
 
 def _figure(verdict: Verdict, result: Result) -> str:
     estimate, caught = result.estimate, verdict.claim.caught
-    if caught and caught.says and result.status == "measured":
+    if caught and caught.says and result.status in ("measured", "emulated"):
         # The claim is about the message, and the runner's code for it would only distract.
         return "reproduced"
     return verdict.number_text(estimate.value, is_rounded=True) if estimate else result.detail

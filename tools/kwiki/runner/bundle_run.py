@@ -28,6 +28,9 @@ def say(message: str) -> None:
 
 
 def require_fit(job: Job, device: cuda.Device, driver_cuda: tuple[int, int]) -> None:
+    if job.emulates and device.architecture != job.architecture:
+        message = f"the model of {job.emulates} runs only on {job.architecture}"
+        raise CannotRun("wrong-architecture", f"{message}, and this is a {device.name}.")
     if device.architecture != job.architecture:
         raise CannotRun(
             "wrong-architecture",
@@ -165,6 +168,7 @@ class BundleRun:
             "timing": snippet.timing,
             "seed": seed,
             "gpu": asdict(device),
+            **({"emulates": self.job.emulates} if self.job.emulates else {}),
             "card": digest(cuda.device_uuid())[:8],
             "versions": {"driver": cuda.driver_version()}
             | self.job.versions

@@ -9,6 +9,7 @@ JOB_FORMAT = 1
 # Raise this when a change to the timer or the checks would change results.
 METHOD = 1
 DEFAULT_ROUNDS = 21
+MODEL_PTX = "lib/model.ptx"
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,8 @@ class Job:
     cuda_major: int
     versions: dict[str, str]
     snippets: list[SnippetJob]
+    emulates: str | None = None
+    """The architecture that its kernels were written for, if they run under the model of it."""
 
     @property
     def packages(self) -> list[str]:

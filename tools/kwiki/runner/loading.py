@@ -48,16 +48,19 @@ def _as_c_argument(value: Any) -> Any:
 
 
 @contextmanager
-def diverted_stderr() -> Iterator[IO[bytes]]:
+def diverted(descriptor: int) -> Iterator[IO[bytes]]:
     """Collects what native code prints."""
     with tempfile.TemporaryFile() as file:
-        saved = os.dup(2)
-        os.dup2(file.fileno(), 2)
+        saved = os.dup(descriptor)
+        os.dup2(file.fileno(), descriptor)
         try:
             yield file
         finally:
-            os.dup2(saved, 2)
+            os.dup2(saved, descriptor)
             os.close(saved)
+
+
+diverted_stderr = partial(diverted, 2)
 
 
 def _stderr_of(action: Callable[[], object]) -> str:

@@ -31,10 +31,10 @@ def _serve_with_torch(connection: Connection, bundle: Path, job: Job) -> None:
     serve(connection, bundle, job)
 
 
-def _patience_with(variant: VariantJob) -> int:
+def _patience_with(variant: VariantJob, is_emulated: bool) -> int:
     if variant.packages:
         return PACKAGE_PATIENCE_FACTOR
-    return 1 if variant.is_native else PATIENCE_FACTOR
+    return 1 if variant.is_native and not is_emulated else PATIENCE_FACTOR
 
 
 def preload_torch() -> None:
@@ -117,7 +117,9 @@ class Supervisor:
             faults[content[0]] = content[1]
 
     def _watch(self, snippet: SnippetJob, process: BaseProcess, connection: Connection) -> Any:
-        patience: dict[str | None, int] = {v.name: _patience_with(v) for v in snippet.variants}
+        patience: dict[str | None, int] = {
+            each.name: _patience_with(each, bool(self.job.emulates)) for each in snippet.variants
+        }
         variant, case = None, None
         while True:
             limit = self.hang_seconds * patience.get(variant, PATIENCE_FACTOR)

@@ -13,6 +13,7 @@ from typing import Any
 import torch
 
 from kwiki.runner import cuda
+from kwiki.runner.emulated import EmulatedSession
 from kwiki.runner.faults import CannotRun, Refusal
 from kwiki.runner.job import Job, SnippetJob, VariantJob
 from kwiki.runner.loading import load_cuda_runtime
@@ -46,6 +47,10 @@ def open_bench(bundle: Path, job: Job, announce: Callable[[VariantJob | None, st
     return Bench(bundle, device, runtime, Stopwatch(device.sm_count), TamperSeal(), announce)
 
 
+def _session_type(job: Job) -> type[Session]:
+    return EmulatedSession if job.emulates else Session
+
+
 def library_versions() -> dict[str, str]:
     versions = {"torch": str(torch.__version__)}
     for package in metadata.distributions():
@@ -76,7 +81,7 @@ def serve(connection: Connection, bundle: Path, job: Job) -> None:
         snippet, rounds, seed, known_faults = connection.recv()
         try:
             bench = bench or open_bench(bundle, job, announce)
-            session = Session(bench, snippet, rounds, seed)
+            session = _session_type(job)(bench, snippet, rounds, seed)
             with snippet_modules(bundle, snippet.module_folders):
                 session.run(known_faults)
         except WorkerSpoilt as spoilt:
@@ -107,7 +112,8 @@ def call_once(
     bench = open_bench(bundle, job, lambda *_: None)
     faults: list[Any] = []
     for snippet, variant, case in wanted:
-        session = Session(bench, snippet, rounds=0, seed=0, guard_bytes=0, runs={variant.name: {}})
+        session = _session_type(job)(bench, snippet, rounds=0, seed=0, guard_bytes=0)
+        session.runs[variant.name] = {}
         try:
             with snippet_modules(bundle, snippet.module_folders):
                 for contender in session.contenders([variant], case, rotate=False):

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import get_args
 
 from kwiki.corpus.pages import Page
+from kwiki.emulator import EMULATED_ARCHITECTURE
 from kwiki.evidence.assessment import Assessment
 from kwiki.evidence.verdict import BROKEN, PROVEN, Status, Verdict
 from kwiki.model.base import architecture_of
@@ -43,7 +44,9 @@ def _statuses_on(assessment: Assessment, page: Page, architecture: str) -> list[
         if verdict.status in BROKEN:
             statuses.append(verdict.status)
         elif _is_about(verdict, architecture):
-            stands = not claim.needs_gpu or _has_run_on(assessment, verdict, architecture)
+            is_emulated = verdict.status == "emulated" and architecture == EMULATED_ARCHITECTURE
+            has_run = is_emulated or _has_run_on(assessment, verdict, architecture)
+            stands = not claim.needs_gpu or has_run
             statuses.append(verdict.status if stands else "unmeasured")
     return statuses
 
@@ -60,7 +63,8 @@ def standing(assessment: Assessment, page: Page, architecture: str | None = None
     unreadable: list[Status] = ["unmeasured"] * page.unreadable_claims
     if architecture:
         statuses = _statuses_on(assessment, page, architecture) + unreadable
-        status = page_status([*statuses, "unmeasured"] if missing else statuses)
+        is_untried = missing and "emulated" not in statuses
+        status = page_status([*statuses, "unmeasured"] if is_untried else statuses)
         listed = page.meta.architectures
         if listed and architecture not in listed and not needs_gpu:
             missing = [architecture]

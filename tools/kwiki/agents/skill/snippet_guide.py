@@ -46,7 +46,12 @@ def variant_state(evidence: Evidence, variant: ResolvedVariant) -> str:
         if run := evidence.current_runs(record).get(variant.name):
             models.setdefault("failed" if run.fault else "checked", []).append(model.upper())
     runs = [f"{outcome} on {listed(names)}" for outcome, names in models.items()]
-    return "; ".join([*(runs or ["unmeasured"]), *states])
+    emulated = [
+        f"failed on {record.place}" if run.fault else f"emulated for {record.emulates}"
+        for record in evidence.emulated.values()
+        if (run := evidence.standing_runs(record).get(variant.name))
+    ]
+    return "; ".join([*(runs or ["unmeasured"]), *emulated, *states])
 
 
 def is_shared(path: Path) -> bool:

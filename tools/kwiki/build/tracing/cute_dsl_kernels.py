@@ -1,7 +1,6 @@
 """Exports a CuTe DSL function as an object file, with a launcher like a CUDA snippet's."""
 
 import re
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +8,7 @@ import cutlass
 from cutlass import cute
 from cutlass.cute.runtime import make_fake_compact_tensor, make_fake_stream
 
-from kwiki.build.tracing.request import Request
-from kwiki.model.language import TRACED
+from kwiki.build.tracing.request import Request, dsl_runtime
 from kwiki.runner.cute_dsl import ALIGNMENT
 from kwiki.runner.examples import parse_tensor
 
@@ -20,7 +18,6 @@ _IRREGULAR_TYPES = {
     "float8_e5m2": "Float8E5M2",
     "bool": "Boolean",
 }
-_RUNTIME = "nvidia_cutlass_dsl/cu13/lib/libcuda_dialect_runtime_static.a"
 _WRAPPER = re.compile(r"cute_dsl_dsl_wrapper\(dsl_Kernel_Module_t \*module, ([^)]*)\)")
 _LAUNCHER = """#include "dsl.h"
 extern "C" int {entry}({parameters}) {{
@@ -65,5 +62,4 @@ def compile_kernels(request: Request, folder: Path) -> None:
     names = ", ".join(re.findall(r"\w+", parameter)[-1] for parameter in parameters)
     launcher = _LAUNCHER.format(entry=request.entry, parameters=", ".join(parameters), names=names)
     (folder / "entry.cpp").write_text(launcher)
-    runtime = metadata.distribution(TRACED["cute-dsl"].package).locate_file(_RUNTIME)
-    (folder / "runtime.a").symlink_to(str(runtime))
+    (folder / "runtime.a").symlink_to(dsl_runtime())

@@ -111,9 +111,9 @@ def compile_kernels(request: Request, folder: Path) -> None:
         convention = compilation.CallingConvention.cutile_python_v3()
         signature = compilation.KernelSignature([each for each, _ in pairs], convention, symbol)
         cubin = folder / f"{symbol}.cubin"
-        gpu_code = f"sm_{request.capability}"
+        gpu_code, debug = f"sm_{request.capability}", "line" if request.with_lines else "none"
         compilation.export_kernel(
-            kernel, [signature], cubin, gpu_code=gpu_code, output_format="cubin", debug_info="none"
+            kernel, [signature], cubin, gpu_code=gpu_code, output_format="cubin", debug_info=debug
         )
         builds[key] = build | {"symbol": symbol, "cubin": cubin.read_bytes().hex()}
     (folder / CUBINS).write_text(json.dumps(list(builds.values())))

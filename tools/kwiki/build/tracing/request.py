@@ -1,14 +1,21 @@
 """What the tracing process is asked to compile."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from kwiki.model.language import TRACED
 from kwiki.runner.modules import load_module
 
 # What a builder leaves to be linked, if its product is a library.
 LINKED = ("entry.cpp", "dsl.o", "runtime.a")
 OPENED, OUTCOME = "opened.json", "outcome.json"
+_DSL_RUNTIME = "nvidia_cutlass_dsl/cu13/lib/libcuda_dialect_runtime_static.a"
+
+
+def dsl_runtime() -> str:
+    return str(metadata.distribution(TRACED["cute-dsl"].package).locate_file(_DSL_RUNTIME))
 
 
 @dataclass(frozen=True)
@@ -20,6 +27,8 @@ class Request:
     keywords: dict[str, Any]
     examples: list[list[Any]]
     target: str
+    with_lines: bool = field(default=False, kw_only=True)
+    """Asks cuTile for line information, without which it keeps no PTX."""
 
     @property
     def capability(self) -> int:

@@ -72,7 +72,8 @@ KWIKI_INSTRUCTION void kwiki_dealloc(uint32_t address, uint32_t columns) {
     if (address % kAllocationUnit || !field(fresh(block.first_units), span.first / 32, 1))
       fail("tcgen05.dealloc names column %d, where no allocation starts", span.first);
     if (is_in_use(span, /*counts_reads=*/true))
-      fail("tcgen05.dealloc frees columns that an MMA or a copy may still use: wait for its commit");
+      fail(
+          "tcgen05.dealloc frees columns that an MMA or a copy may still use: wait for its commit");
     atomicAnd(&block.first_units, ~units_of(span));
     atomicAnd(&block.allocated, ~units_of(span));
   }

@@ -23,12 +23,18 @@ __host__ __device__ constexpr Format format_of(Kind kind, uint32_t code) {
   if (kind == Kind::kTf32) return code == 2 ? tf32() : Format{};
   if (is_packed_fp4(kind)) return code == 1 ? e2m1() : Format{};
   switch (code) {
-    case 0: return e4m3();
-    case 1: return e5m2();
-    case 3: return e2m3();
-    case 4: return e3m2();
-    case 5: return e2m1();
-    default: return {};
+    case 0:
+      return e4m3();
+    case 1:
+      return e5m2();
+    case 3:
+      return e2m3();
+    case 4:
+      return e3m2();
+    case 5:
+      return e2m1();
+    default:
+      return {};
   }
 }
 

@@ -23,9 +23,10 @@ __device__ __noinline__ void require_allocated(uint32_t rank, Span span) {
   const int end = span.first + span.columns;
   const uint32_t allocated = fresh(block_at(rank).allocated);
   if (span.columns == 0 || (end <= kColumns && (units_of(span) & ~allocated) == 0)) return;
-  fail("columns %d to %d lie past the allocation: the block of rank %d holds %d columns of tensor "
-       "memory",
-       span.first, end - 1, rank, __popc(allocated) * kAllocationUnit);
+  fail(
+      "columns %d to %d lie past the allocation: the block of rank %d holds %d columns of tensor "
+      "memory",
+      span.first, end - 1, rank, __popc(allocated) * kAllocationUnit);
 }
 
 // Whether `matches` holds for a pending operation of this queue. If so, `number` is the first's.
@@ -66,13 +67,15 @@ __device__ __noinline__ void require_waited(uint32_t rank, Span span, bool is_wr
   }
   const int last = span.first + span.columns - 1;
   if (loads && is_written)
-    fail("missing tcgen05.wait::ld: columns %d to %d are overwritten while warp %d of rank %d may "
-         "still be loading them",
-         span.first, last, __ffs(loads) - 1, rank);
+    fail(
+        "missing tcgen05.wait::ld: columns %d to %d are overwritten while warp %d of rank %d may "
+        "still be loading them",
+        span.first, last, __ffs(loads) - 1, rank);
   if (stores)
-    fail("missing tcgen05.wait::st: columns %d to %d are used while warp %d of rank %d may still "
-         "be storing to them",
-         span.first, last, __ffs(stores) - 1, rank);
+    fail(
+        "missing tcgen05.wait::st: columns %d to %d are used while warp %d of rank %d may still "
+        "be storing to them",
+        span.first, last, __ffs(stores) - 1, rank);
 }
 
 }  // namespace model

@@ -23,12 +23,16 @@ enum class AccessShape : uint32_t { k32x32b, k16x64b, k16x128b, k16x256b, k16x32
 // With 16x32bx2, the upper 16 threads also add the instruction's offset.
 __host__ __device__ constexpr Cell cell_of_register(AccessShape shape, int thread, int index) {
   switch (shape) {
-    case AccessShape::k32x32b: return {thread, index};
-    case AccessShape::k16x64b: return {thread / 4 + thread % 2 * 8, index * 2 + thread / 2 % 2};
-    case AccessShape::k16x128b: return {thread / 4 + index % 2 * 8, index / 2 * 4 + thread % 4};
+    case AccessShape::k32x32b:
+      return {thread, index};
+    case AccessShape::k16x64b:
+      return {thread / 4 + thread % 2 * 8, index * 2 + thread / 2 % 2};
+    case AccessShape::k16x128b:
+      return {thread / 4 + index % 2 * 8, index / 2 * 4 + thread % 4};
     case AccessShape::k16x256b:
       return {thread / 4 + index / 2 % 2 * 8, index / 4 * 8 + thread % 4 * 2 + index % 2};
-    default: return {thread % 16, index};
+    default:
+      return {thread % 16, index};
   }
 }
 
@@ -42,10 +46,14 @@ __host__ __device__ constexpr int columns_of(CopyShape shape) {
 // The row of shared memory that a lane receives.
 __host__ __device__ constexpr int row_copied_to(CopyShape shape, int lane) {
   switch (shape) {
-    case CopyShape::k64x128b_02_13: return lane % 64;
-    case CopyShape::k64x128b_01_23: return lane / 64 * 32 + lane % 32;
-    case CopyShape::k32x128b: return lane % 32;
-    default: return lane;
+    case CopyShape::k64x128b_02_13:
+      return lane % 64;
+    case CopyShape::k64x128b_01_23:
+      return lane / 64 * 32 + lane % 32;
+    case CopyShape::k32x128b:
+      return lane % 32;
+    default:
+      return lane;
   }
 }
 

@@ -58,6 +58,7 @@ KWIKI_INSTRUCTION uint32_t kwiki_enter(uint32_t may_be_cancelled) {
   sync_cluster();  // Every block has started, so its shared memory may be written.
   if (own_rank() == 0 && thread_index() == 0) {
     note_progress();
+    if (cluster_index() == 0) fresh(machine.has_suspected) = 0;
     const uint32_t first = take_seat(may_be_cancelled);
     for (uint32_t rank = 0; rank < cluster_size(); ++rank)
       store_shared(address_at(rank, kSeat), first);

@@ -72,9 +72,10 @@ KWIKI_INSTRUCTION void kwiki_ld(AccessShape shape, uint32_t address, int registe
     values[i] = is_packed ? (word & 0xFFFF) | access.word(block, i, 1) << 16 : word;
   }
   if (!__any_sync(~0u, is_written))
-    fail("tcgen05.ld reads from column %d on, where nothing has been written: it names the wrong "
-         "columns, or comes before the commit of their MMA",
-         cell_at(address).column);
+    fail(
+        "tcgen05.ld reads from column %d on, where nothing has been written: it names the wrong "
+        "columns, or comes before the commit of their MMA",
+        cell_at(address).column);
 }
 
 KWIKI_INSTRUCTION void kwiki_st(AccessShape shape, uint32_t address, int registers, int is_packed,

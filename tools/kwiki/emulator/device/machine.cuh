@@ -107,7 +107,9 @@ __device__ inline uint32_t cluster_size() { return __clusterSizeInBlocks(); }
 // An address in a cluster's shared memory holds the block's rank above the offset.
 __device__ inline uint32_t offset_of(uint32_t address) { return field(address, 0, 24); }
 __device__ inline uint32_t rank_of(uint32_t address) { return address >> 24; }
-__device__ inline uint32_t address_at(uint32_t rank, uint32_t offset) { return rank << 24 | offset; }
+__device__ inline uint32_t address_at(uint32_t rank, uint32_t offset) {
+  return rank << 24 | offset;
+}
 
 __device__ inline uint32_t load_shared(uint32_t address) {
   uint32_t word;

@@ -83,7 +83,8 @@ __device__ float element(const Row& row, Format format, int k) {
     return decode(format, __funnelshift_r(row.words[bit / 32], row.words[(bit / 32 + 1) % 8], bit));
   }
   constexpr int kPerWord = kK / 8;
-  return decode(kK == 64 ? e2m1() : format, row.words[k / kPerWord] >> k % kPerWord * 32 / kPerWord);
+  return decode(kK == 64 ? e2m1() : format,
+                row.words[k / kPerWord] >> k % kPerWord * 32 / kPerWord);
 }
 
 // The scales of a row, from its first byte on.
@@ -91,18 +92,20 @@ __device__ inline uint32_t scales_of(Block& block, Span span, Input input, int r
   const Cell cell = cell_of_scales(row, lane);
   const uint32_t word = fresh(block.tmem[span.first + cell.column][cell.lane]);
   if (word == kPoison)
-    fail("wrong scale layout: the MMA reads the scales of row %d from lane %d of column %d, where "
-         "nothing has been written",
-         row, cell.lane, span.first + cell.column);
+    fail(
+        "wrong scale layout: the MMA reads the scales of row %d from lane %d of column %d, where "
+        "nothing has been written",
+        row, cell.lane, span.first + cell.column);
   return word >> input.first_scale_byte * 8;
 }
 
 __device__ inline float add_to_d(const Operation& mma, uint32_t d, float sum, int column) {
   if (!mma.accumulates) return sum;
   if (d == kPoison)
-    fail("an MMA adds to column %d, where nothing has been written: the first MMA of a tile must "
-         "not accumulate",
-         column);
+    fail(
+        "an MMA adds to column %d, where nothing has been written: the first MMA of a tile must "
+        "not accumulate",
+        column);
   const float value = mma.instruction.d_type() ? __uint_as_float(d) : decode(f16(), d);
   return value / (1 << mma.halvings_of_d) + sum;
 }
@@ -154,10 +157,14 @@ __device__ __noinline__ void multiply_lane(const Operation& mma, uint32_t rank, 
 
 __device__ inline void multiply_lane(const Operation& mma, uint32_t rank, int lane) {
   switch (k_of(mma.instruction.kind)) {
-    case 8: return multiply_lane<8>(mma, rank, lane);
-    case 16: return multiply_lane<16>(mma, rank, lane);
-    case 32: return multiply_lane<32>(mma, rank, lane);
-    default: return multiply_lane<64>(mma, rank, lane);
+    case 8:
+      return multiply_lane<8>(mma, rank, lane);
+    case 16:
+      return multiply_lane<16>(mma, rank, lane);
+    case 32:
+      return multiply_lane<32>(mma, rank, lane);
+    default:
+      return multiply_lane<64>(mma, rank, lane);
   }
 }
 

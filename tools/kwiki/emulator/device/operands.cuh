@@ -59,20 +59,24 @@ __device__ __noinline__ uint32_t checksum_of(const Operand& operand, uint32_t ra
 __device__ inline void compare_with_tma(const Operand& operand) {
   const MatrixDescriptor descriptor = operand.descriptor;
   Block& block = own_block();
-  const auto loaded = [&](int piece) { return fresh(block.loaded_width[operand.piece(piece) / 128]); };
+  const auto loaded = [&](int piece) {
+    return fresh(block.loaded_width[operand.piece(piece) / 128]);
+  };
   const uint32_t width = descriptor.width(), loaded_width = loaded(0);
   if (loaded_width == 0) return;
   if (loaded_width != width)
-    suspect("wrong swizzle: a descriptor says %d bytes, but TMA wrote that tile with %d (0 is none)",
-            width == 16 ? 0 : width, loaded_width == 16 ? 0 : loaded_width);
+    suspect(
+        "wrong swizzle: a descriptor says %d bytes, but TMA wrote that tile with %d (0 is none)",
+        width == 16 ? 0 : width, loaded_width == 16 ? 0 : loaded_width);
   else if (width > 16 && !operand.mn_major_bytes && operand.rows > 8 &&
            descriptor.stride() != 8 * width)
     suspect("wrong stride: a descriptor puts %d bytes between groups of eight rows, but TMA put %d",
             descriptor.stride(), 8 * width);
   else if (loaded(operand.pieces() - 1) != width)
-    suspect("wrong stride: a descriptor with offsets of %d (leading) and %d (stride) leads out of "
-            "the tile that TMA wrote",
-            descriptor.leading(), descriptor.stride());
+    suspect(
+        "wrong stride: a descriptor with offsets of %d (leading) and %d (stride) leads out of "
+        "the tile that TMA wrote",
+        descriptor.leading(), descriptor.stride());
 }
 
 __device__ __noinline__ void require_readable(const Operand& operand) {
@@ -91,9 +95,10 @@ __device__ __noinline__ void require_readable(const Operand& operand) {
   if (descriptor.start() < kReservedBytes)
     fail("a matrix descriptor starts at %d, before the block's shared memory", descriptor.start());
   if (operand.piece(operand.pieces() - 1) >= kReservedBytes + own_bytes)
-    fail("wrong stride: a descriptor that starts at %d, with offsets of %d (leading) and %d "
-         "(stride), leads past the block's %d bytes of shared memory",
-         descriptor.start(), descriptor.leading(), descriptor.stride(), own_bytes);
+    fail(
+        "wrong stride: a descriptor that starts at %d, with offsets of %d (leading) and %d "
+        "(stride), leads past the block's %d bytes of shared memory",
+        descriptor.start(), descriptor.leading(), descriptor.stride(), own_bytes);
   compare_with_tma(operand);
 }
 

@@ -88,9 +88,10 @@ __device__ __noinline__ bool help(Queue& queue, uint32_t threads) {
   const uint32_t count = min(__popc(threads), kTasks - first);
   if (place == 0 && atomicAdd(&queue.finished_tasks, count) + count == kTasks) {
     if (checksum_of(operation) != operation.checksum)
-      fail("shared memory changed under an MMA or a copy whose commit had not arrived: the stage "
-           "at %d was reused too early, or read before its load had landed",
-           MatrixDescriptor{operation.b ? operation.b : operation.a}.start());
+      fail(
+          "shared memory changed under an MMA or a copy whose commit had not arrived: the stage "
+          "at %d was reused too early, or read before its load had landed",
+          MatrixDescriptor{operation.b ? operation.b : operation.a}.start());
     note_progress();
     retire_head(queue);
     advance(queue);
@@ -151,8 +152,19 @@ KWIKI_INSTRUCTION void kwiki_mma(uint32_t ctas, Kind kind, uint32_t d, uint32_t 
                                  uint32_t disabled_lanes, uint32_t accumulates,
                                  uint32_t halvings_of_d) {
   if (disabled_lanes) fail("not modelled: an MMA with disabled output lanes");
-  Operation mma = {Operation::Type::kMma, ctas, /*targets=*/0, d, a, b, {instruction, kind},
-                   a_scales, b_scales, values_per_scale, a_is_in_tmem, accumulates, halvings_of_d};
+  Operation mma = {Operation::Type::kMma,
+                   ctas,
+                   /*targets=*/0,
+                   d,
+                   a,
+                   b,
+                   {instruction, kind},
+                   a_scales,
+                   b_scales,
+                   values_per_scale,
+                   a_is_in_tmem,
+                   accumulates,
+                   halvings_of_d};
   describe_mma(mma);
   issue(mma);
 }
@@ -189,9 +201,10 @@ KWIKI_INSTRUCTION void kwiki_waited(uint32_t barrier, uint32_t has_passed) {
     if (find_pending(queue, number, signals_barrier)) atomicMax(&queue.due, number + 1);
   }
   if (!has_passed && is_deadlocked())
-    fail("deadlock: nothing has moved for three seconds, and this thread waits on the mbarrier at "
-         "%d of shared memory",
-         offset_of(barrier));
+    fail(
+        "deadlock: nothing has moved for three seconds, and this thread waits on the mbarrier at "
+        "%d of shared memory",
+        offset_of(barrier));
   __nanosleep(500);
   __syncwarp(threads);
 }

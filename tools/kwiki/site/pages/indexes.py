@@ -17,6 +17,7 @@ _STATUS_MEANINGS: dict[str, str] = {
     "compiled": "The compiler confirms it. That says nothing of how the code runs.",
     "computed": "A program on the CPU confirms it.",
     "reported": "Someone else's figure, which was not reproduced.",
+    "emulated": "It holds under a software model of the GPU. That says nothing of speed.",
     "inconclusive": "The confidence interval straddles the bound, so it is not proven.",
     "unmeasured": "Nothing has been recorded for it, on at least one architecture that it covers.",
     "stale": "The code changed after the evidence was recorded.",

@@ -47,9 +47,15 @@ def _runs(view: PlainView, evidence: Evidence, variant: ResolvedVariant) -> str:
         view.status(status, f"{words} on {listed(names)}")
         for (status, words), names in models.items()
     ]
+    for record in evidence.emulated.values():
+        if run := evidence.standing_runs(record).get(variant.name):
+            status, words = _outcome(variant, run)
+            status = "emulated" if status == "measured" else status
+            outcomes.append(view.status(status, f"{words} on {record.place}"))
     missing = ", ".join(target for target in usable if target not in ran)
-    if missing or not outcomes:
-        outcomes.append(view.status("unmeasured", f"not run on {missing}" if ran else "not run"))
+    if (missing and not variant.needs_model) or not outcomes:
+        words = f"not run on {missing}" if outcomes else "not run"
+        outcomes.append(view.status("unmeasured", words))
     return view.listed(outcomes)
 
 
