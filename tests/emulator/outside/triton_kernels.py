@@ -1,4 +1,4 @@
-"""Triton kernels, so that Triton's compiler writes the Blackwell code. All give C = A B^T."""
+"""Kernels whose Blackwell code Triton's compiler writes. The GEMMs give C = A B^T."""
 
 import triton
 import triton.language as tl
@@ -26,9 +26,10 @@ def _by_pointers(
     tl.store(c + rows * n + columns, sums, (rows < m) & (columns < n))
 
 
-def by_pointers(a, b, c, tile=(128, 128, 64), warps=4):
+def by_pointers(a, b, c, tile):
     """Of any type, and with any strides."""
-    (m, k), n = a.shape, b.shape[0]
+    (m, k), n, tile = a.shape, b.shape[0], [int(size) for size in tile.split("x")]
+    warps = 8 if tile[1] == 256 else 4
     grid = (triton.cdiv(m, tile[0]), triton.cdiv(n, tile[1]))
     _by_pointers[grid](a, b, c, m, n, k, a.stride(), b.stride(), *tile, num_warps=warps)
 
@@ -42,10 +43,18 @@ def _by_tma(a, b, c, k, SPECIALIZE: tl.constexpr):
     c.store([row, column], sums.to(tl.bfloat16))
 
 
-def by_tma(a, b, c, specialize=False):
+def _launch_by_tma(a, b, c, specialize):
     inputs = [TensorDescriptor.from_tensor(each, [128, 64]) for each in (a, b)]
     grid = [triton.cdiv(size, 128) for size in c.shape]
     _by_tma[grid](*inputs, TensorDescriptor.from_tensor(c, [128, 128]), a.shape[1], specialize)
+
+
+def by_tma(a, b, c):
+    _launch_by_tma(a, b, c, specialize=False)
+
+
+def specialized(a, b, c):
+    _launch_by_tma(a, b, c, specialize=True)
 
 
 @triton.jit
@@ -68,8 +77,9 @@ def _scaled(a, a_chunks, b, b_chunks, c, steps, FORMAT: tl.constexpr, SCALES: tl
     c.store([row * 128, column * 128], sums.to(tl.bfloat16))
 
 
-def block_scaled(a, a_chunks, b, b_chunks, c, format="e2m1", scales_per_step=16):
+def block_scaled(a, a_chunks, b, b_chunks, c, format, block):
     """A step is 128 bytes of a row. The scales lie in chunks of 128 rows by 4."""
+    scales_per_step = (256 if format == "e2m1" else 128) // block
     arguments = []
     for values, chunks in ((a, a_chunks), (b, b_chunks)):
         view = chunks.view(1, chunks.shape[0], chunks.shape[1], 2, 256)
@@ -98,6 +108,6 @@ def _attention(q, k, v, out, keys, ROWS: tl.constexpr):
     tl.store(out + rows * 64 + features, sums / total[:, None])
 
 
-def attention(q, k, v, out, rows=128):
+def attention(q, k, v, out, rows):
     """Not a GEMM: it stores to tensor memory, and takes an A from there."""
     _attention[(q.shape[0] // rows,)](q, k, v, out, k.shape[0], rows)
