@@ -64,6 +64,7 @@ tags:
   - coalescing
   - cuda-graphs
   - double-buffering
+  - emulation
   - epilogue-fusion
   - kernel-fusion
   - multicast

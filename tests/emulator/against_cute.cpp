@@ -52,7 +52,8 @@ void compare_formats() {
     formats.add(model::decode_ue8m0(code), float(float_ue8m0_t::bitcast(code)));
     formats.add(model::decode_ue4m3(code / 2), float(float_ue4m3_t::bitcast(code / 2)));
     const float value = (int(code) - 128) / 16.0f;
-    formats.add(model::decode(model::e2m1(), model::encode_e2m1(value)), float(float_e2m1_t(value)));
+    formats.add(model::decode(model::e2m1(), model::encode_e2m1(value)),
+                float(float_e2m1_t(value)));
   }
 }
 
@@ -142,8 +143,9 @@ void compare_copy(CopyShape shape, int rows_per_atom) {
   }
 }
 
-template <int kCtas, int kM, template <typename, typename, typename, int, int, Major, Major,
-                                       UMMA::ScaleIn, UMMA::ScaleIn> typename Operation>
+template <int kCtas, int kM,
+          template <typename, typename, typename, int, int, Major, Major, UMMA::ScaleIn,
+                    UMMA::ScaleIn> typename Operation>
 void compare_accumulator() {
   constexpr int kN = 64;
   constexpr auto kOne = UMMA::ScaleIn::One;

@@ -22,6 +22,8 @@ steps:
     why: The hardware can also hand out the tiles, in place of a persistent kernel's own scheduler.
   - page: kernel-gemm-bf16-sm100
     why: The parts now come together in a whole GEMM, built up one change at a time.
+  - page: technique-testing-blackwell
+    why: You can check your own port on an H100, and have its commonest mistakes named.
   - page: hw-number-formats
     why: Blackwell adds narrower floats, and you need their ranges before you can choose their scales.
   - page: hw-nvfp4

@@ -22,7 +22,7 @@ enum class Mistake : int {
 template <int kCtas>
 struct Shared {
   Stage<kCtas> stage;
-  uint64_t full, empty;
+  uint64_t full, empty, finished;
   uint32_t tmem;
 };
 
@@ -62,6 +62,7 @@ __device__ void multiply_tile(Shared<kCtas>& shared, const Gemm& gemm, Corner co
       // A plain arrival says that the MMAs have been issued, not that they are done.
       mistake == Mistake::kEarlyReuse && !is_last ? mbarrier_arrive(&shared.empty)
                                                   : tcgen05_commit<kCtas>(&shared.empty);
+      if (is_last) tcgen05_commit<kCtas>(&shared.finished);
     }
     if (mistake != Mistake::kEarlyRead || !is_last) mbarrier_wait_or_trap(&shared.empty, turn % 2);
   }
@@ -88,15 +89,18 @@ __global__ void __launch_bounds__(kEpilogueThreads)
   if (threadIdx.x == 0) {
     mbarrier_init(&shared.full, 1);
     mbarrier_init(&shared.empty, 1);
+    mbarrier_init(&shared.finished, 1);
     mbarrier_init_fence();
   }
   const uint32_t tmem = open_tmem<kCtas, kTileN>(&shared.tmem);
   const uint32_t accumulator = tmem + (mistake == Mistake::kPastAllocation ? 32 : 0);
-  int turn = 0;
-  for (int tile = blockIdx.x / kCtas; tile < gemm.tiles; tile += gridDim.x / kCtas) {
+  int turn = 0, parity = 0;
+  for (int tile = blockIdx.x / kCtas; tile < gemm.tiles; tile += gridDim.x / kCtas, parity ^= 1) {
     const Corner corner = corner_of<kCtas>(gemm, tile);
     if (threadIdx.x == 0) multiply_tile(shared, gemm, corner, accumulator, turn, mistake);
-    sync_blocks<kCtas>();  // The MMAs are done.
+    __syncwarp();
+    if (mistake != Mistake::kEarlyRead) mbarrier_wait_or_trap(&shared.finished, parity);
+    sync_blocks<kCtas>();  // Says only that the MMAs have been issued.
     store_rows(gemm, corner, accumulator, mistake);
     sync_blocks<kCtas>();  // The loads are done.
   }

@@ -4,16 +4,8 @@ summary: One small GEMM, right and then with each of twelve mistakes, for the mo
 problem: gemm-bf16
 targets: [sm_100a]
 cases: []
-check_cases: [333x520x200]
+check_cases: [333x264x136]
 variants:
-  right:
-    summary: No mistake, in one block
-    source: mistakes.cu
-    entry: right
-  right-pair:
-    summary: No mistake, in a pair of blocks
-    source: mistakes.cu
-    entry: right_pair
   early-read:
     summary: Reads the accumulator without waiting for the last commit
     source: mistakes.cu
@@ -44,16 +36,6 @@ variants:
     source: mistakes.cu
     entry: never_freed
     fault: model-fault
-  wrong-swizzle:
-    summary: The descriptors name a swizzle of 64 bytes, and TMA used 128
-    source: mistakes.cu
-    entry: wrong_swizzle
-    fault: suspect-descriptor
-  wrong-stride:
-    summary: The descriptors put 512 bytes between groups of eight rows, not 1024
-    source: mistakes.cu
-    entry: wrong_stride
-    fault: suspect-descriptor
   wrong-scales:
     summary: Copies the scales of 128 rows for a B of 256
     source: mistakes.cu
@@ -74,3 +56,21 @@ variants:
     source: mistakes.cu
     entry: lost_bytes
     fault: model-fault
+  wrong-swizzle:
+    summary: The descriptors name a swizzle of 64 bytes, and TMA used 128
+    source: mistakes.cu
+    entry: wrong_swizzle
+    fault: suspect-descriptor
+  wrong-stride:
+    summary: The descriptors put 512 bytes between groups of eight rows, not 1024
+    source: mistakes.cu
+    entry: wrong_stride
+    fault: suspect-descriptor
+  right:
+    summary: No mistake, in one block
+    source: mistakes.cu
+    entry: right
+  right-pair:
+    summary: No mistake, in a pair of blocks
+    source: mistakes.cu
+    entry: right_pair

@@ -9,8 +9,9 @@
 // Needs the kernel's header first.
 #include <cutlass/gemm/device/gemm_universal_adapter.h>
 
-#include <cutlass/../../tools/util/include/cutlass/util/packed_stride.hpp>
-
+#ifndef BLOCK_ROWS
+#define BLOCK_ROWS 128
+#endif
 #ifndef CLUSTER_COLUMNS
 #define CLUSTER_COLUMNS 1
 #endif
@@ -18,6 +19,12 @@
 using cute::Int;
 using Output = cutlass::bfloat16_t;
 using RowMajor = cutlass::layout::RowMajor;
+// TRANSPOSED computes C^T = B A^T, so the epilogue reads tensor memory in another shape.
+#ifdef TRANSPOSED
+using OutputLayout = cutlass::layout::ColumnMajor;
+#else
+using OutputLayout = RowMajor;
+#endif
 #ifdef NVFP4
 using Input = cutlass::nv_float4_t<cutlass::float_e2m1_t>;
 using Operation = cutlass::arch::OpClassBlockScaledTensorOp;
@@ -27,12 +34,12 @@ using Input = cutlass::bfloat16_t;
 using Operation = cutlass::arch::OpClassTensorOp;
 constexpr int kAlignment = 8, kTileK = 64;
 #endif
-using Tile = cute::Shape<Int<128 * CTAS>, Int<128 * CTAS>, Int<kTileK>>;
+using Tile = cute::Shape<Int<BLOCK_ROWS * CTAS>, Int<128 * CTAS>, Int<kTileK>>;
 using Cluster = cute::Shape<Int<CTAS>, Int<CLUSTER_COLUMNS>, Int<1>>;
 
 using Epilogue = cutlass::epilogue::collective::CollectiveBuilder<
     cutlass::arch::Sm100, Operation, Tile, Cluster, cutlass::epilogue::collective::EpilogueTileAuto,
-    float, float, void, RowMajor, 8, Output, RowMajor, 8,
+    float, float, void, OutputLayout, 8, Output, OutputLayout, 8,
     cutlass::epilogue::collective::EpilogueScheduleAuto>::CollectiveOp;
 using Mainloop = cutlass::gemm::collective::CollectiveBuilder<
     cutlass::arch::Sm100, Operation, Input, RowMajor, kAlignment, Input,
@@ -47,10 +54,14 @@ static Gemm::Arguments describe(const void* a, const void* b, Output* c, int m, 
   Gemm::Arguments arguments{cutlass::gemm::GemmUniversalMode::kGemm, {m, n, k, 1}};
   arguments.mainloop.ptr_A = static_cast<decltype(arguments.mainloop.ptr_A)>(a);
   arguments.mainloop.ptr_B = static_cast<decltype(arguments.mainloop.ptr_B)>(b);
-  arguments.mainloop.dA = cutlass::make_cute_packed_stride(Kernel::StrideA{}, {m, k, 1});
-  arguments.mainloop.dB = cutlass::make_cute_packed_stride(Kernel::StrideB{}, {n, k, 1});
+  arguments.mainloop.dA = cute::make_stride(int64_t{k}, Int<1>{}, int64_t{0});
+  arguments.mainloop.dB = cute::make_stride(int64_t{k}, Int<1>{}, int64_t{0});
   arguments.epilogue.ptr_D = c;
-  arguments.epilogue.dD = cutlass::make_cute_packed_stride(Kernel::StrideD{}, {m, n, 1});
+#ifdef TRANSPOSED
+  arguments.epilogue.dD = cute::make_stride(Int<1>{}, int64_t{m}, int64_t{0});
+#else
+  arguments.epilogue.dD = cute::make_stride(int64_t{n}, Int<1>{}, int64_t{0});
+#endif
   return arguments;
 }
 
@@ -84,6 +95,7 @@ extern "C" cudaError_t cutlass_gemm(const void* a, const cutlass::float_ue4m3_t*
 #else
 extern "C" cudaError_t cutlass_gemm(const void* a, const void* b, Output* c, int64_t m, int64_t n,
                                     int64_t k, cudaStream_t stream) {
-  return run(describe(a, b, c, m, n, k), stream);
+  constexpr bool kIsPlain = std::is_same_v<OutputLayout, RowMajor>;
+  return run(kIsPlain ? describe(a, b, c, m, n, k) : describe(b, a, c, n, m, k), stream);
 }
 #endif

@@ -1,7 +1,6 @@
 """Makes a Blackwell build run on Hopper: the same host code, around kernels that call the model."""
 
 import json
-import re
 import shutil
 from collections.abc import Callable
 from functools import cache
@@ -18,6 +17,7 @@ from kwiki.build.traced import trace_variant
 from kwiki.build.tracing.request import dsl_runtime
 from kwiki.corpus.snippets import ResolvedVariant
 from kwiki.emulator.assemble import assemble
+from kwiki.emulator.cutile import plain_ptx
 from kwiki.emulator.syntax import Unsupported
 from kwiki.model.base import Target
 from kwiki.model.language import CUBINS, LIBRARY
@@ -101,8 +101,7 @@ def _from_cutile(toolchain: Toolchain, built: Path, scratch: Path, folder: Path)
     for build in builds:
         cubin.write_bytes(bytes.fromhex(build["cubin"]))
         sections = {section.name: section.data for section in read_elf(cubin).sections}
-        ptx = sections[".nv_debug_ptx_txt"].replace(b"\0", b"\n").decode()
-        ptx = re.sub(r"(?m)^\s*\.loc\b.*", "", ptx.partition(".nv_intermediate_source_section")[0])
+        ptx = plain_ptx(sections[".nv_debug_ptx_txt"])
         flags = [f"--nv-host={host}"] if host.write_bytes(sections.get(".nv.host", b"")) else []
         build["cubin"] = _cubin(toolchain, ptx, *flags).hex()
     (folder / CUBINS).write_text(json.dumps(builds))

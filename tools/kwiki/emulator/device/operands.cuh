@@ -88,8 +88,9 @@ __device__ __noinline__ void require_readable(const Operand& operand) {
     fail("wrong swizzle: a matrix descriptor has no mode %d", descriptor.mode());
   if (descriptor.has_wide_pieces() != (operand.mn_major_bytes == 4))
     fail("wrong swizzle: MN-major TF32, and nothing else, takes the mode with 32-byte atoms");
-  if (descriptor.base_offset() || descriptor.has_absolute_leading())
-    fail("not modelled: a matrix descriptor with a base offset or an absolute leading address");
+  // A base offset shifts the swizzle's pattern, so it means nothing without one.
+  if ((descriptor.base_offset() && descriptor.mode()) || descriptor.has_absolute_leading())
+    fail("not modelled: a swizzle with a base offset, or an absolute leading address");
   uint32_t own_bytes;
   asm("mov.u32 %0, %%total_smem_size;" : "=r"(own_bytes));
   if (descriptor.start() < kReservedBytes)

@@ -23,6 +23,21 @@ struct TensorMap {
   }
 };
 
+// For a tensor map among the parameters that is not aligned as TMA needs. All threads of a launch
+// write the same copy.
+__device__ __align__(128) uint4 realigned_maps[32][8];
+
+KWIKI_INSTRUCTION const uint4* kwiki_realigned_map(const uint4* map) {
+  uint4* copy = realigned_maps[reinterpret_cast<uintptr_t>(map) / 128 % 32];
+  for (int i = 0; i < 8; ++i)
+    __stcg(copy + i, map[i]);
+  asm volatile(
+      "fence.proxy.tensormap::generic.release.gpu;\n"
+      "fence.proxy.tensormap::generic.acquire.gpu [%0], 128;" ::"l"(copy)
+      : "memory");
+  return copy;
+}
+
 // The host has described packed FP4 to Hopper as bytes.
 KWIKI_INSTRUCTION int kwiki_first_coordinate(const uint32_t* map, int coordinate) {
   return map[kMarkWord] == kPackedFp4Mark ? coordinate / 2 : coordinate;
