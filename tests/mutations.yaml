@@ -109,6 +109,10 @@
 
 # The judge
 - file: evidence/judge.py
+  old: '"emulated" if result.status == "measured" else result.status'
+  new: result.status
+  test: emulator/test_status.py::test_an_error_claim_is_emulated_and_a_speed_claim_stays_unmeasured
+- file: evidence/judge.py
   old: lowest <= estimate.low and
   new: lowest <= estimate.high and
   test: core/test_gate.py::test_the_bound_is_held_against_the_whole_interval

@@ -1,6 +1,7 @@
 """The model compiles, its layouts are CUTLASS's, and what the rewriter writes is valid PTX."""
 
 import subprocess
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -11,8 +12,11 @@ from kwiki.build.toolchain import find_toolchain, require_cutlass
 from kwiki.emulator.assemble import assemble
 from kwiki.emulator.forms import FORMS, form_of
 from kwiki.emulator.syntax import Unsupported, instructions
+from kwiki.measure import local
+from kwiki.model.evidence import ResultFile
+from kwiki.runner.cuda import Device
 from kwiki.runner.job import read_job
-from support import KERNEL, MANIFEST, made_up_record, write_result
+from support import KERNEL, MANIFEST, gpu, made_up_record, write_result
 
 pytestmark = pytest.mark.compiler
 HERE = Path(__file__).parent
@@ -88,7 +92,61 @@ def test_a_bundle_names_the_instruction_that_the_model_lacks(wiki):
 
 def test_a_kernel_that_only_the_model_can_catch_never_goes_to_a_real_gpu(wiki):
     wiki.edit(MANIFEST, "entry: launch_scalar", "entry: launch_scalar\n    fault: model-fault")
-    for flag, wanted in (("--all", {"vectorized", "torch"}), ("--emulate", {"scalar", "vectorized"})):
+    for flag, wanted in (
+        ("--all", {"vectorized", "torch"}),
+        ("--emulate", {"scalar", "vectorized"}),
+    ):
         result = wiki.run("bundle", wiki.root / "b", "--architecture", "sm100", flag)
         assert result.status == 0, result.err
         assert {each.name for each in read_job(wiki.root / "b").snippets[0].variants} == wanted
+
+
+@pytest.fixture
+def hopper(monkeypatch):
+    """A GPU whose runner checks nothing, and finds every case right."""
+    jobs = []
+
+    def run_here(builds, device, is_trusted=True, waiting=None, emulate=False):
+        with local.local_bundle(builds, "sm100", is_trusted, emulate) as (folder, _):
+            jobs.append(job := read_job(folder))
+        (snippet,) = job.snippets
+        runs = {
+            each.name: {
+                "fingerprint": each.fingerprint,
+                "code": each.code,
+                "errors": {case: {"rel_l2": 0.0} for case in each.check_cases},
+            }
+            for each in snippet.variants
+        }
+        record = made_up_record(snippet.name, runs) | {"emulates": job.emulates}
+        return ResultFile.model_validate({"bundle": "test", "records": {snippet.name: record}})
+
+    monkeypatch.setattr(local, "find_device", lambda: Device(**gpu()))
+    monkeypatch.setattr(local, "standing_by", lambda _: nullcontext())
+    monkeypatch.setattr("kwiki.measure.verify.torch_python", lambda: "python3")
+    for module in ("trial", "verify"):
+        monkeypatch.setattr(f"kwiki.measure.{module}.run_here", run_here)
+    return jobs
+
+
+def test_hopper_runs_the_model_and_its_record_survives_a_rename(wiki, hopper, monkeypatch):
+    options = ["--problem", "scale", "--architecture", "sm100", "--emulate"]
+    assert "emulated on Test H100" in wiki.run("bench", wiki.root / KERNEL, *options).out
+    wiki.claim({"error": {"variant": "scalar", "at_most": 0.001}})
+    assert wiki.run("verify", "--emulate", "--record").status == 0
+    assert [job.emulates for job in hopper] == ["sm100", "sm100"]
+    assert wiki.verdict("extra")["status"] == "emulated"
+
+    monkeypatch.setattr("kwiki.measure.verify.local_gpu", lambda: None)
+    for path in (KERNEL, MANIFEST):
+        wiki.write(path, wiki.read(path).replace("scalar_kernel", "plain_kernel"))
+    assert wiki.verdict("extra")["status"] == "stale"
+    assert wiki.run("verify", "--record").status == 0 and len(hopper) == 2
+    assert wiki.verdict("extra")["status"] == "emulated"
+
+
+def test_another_gpu_cannot_host_the_model(wiki, monkeypatch):
+    monkeypatch.setattr(local, "find_device", lambda: Device(**gpu("a100", "sm80")))
+    for command in (["verify"], ["bench", wiki.root / KERNEL, "--problem", "scale"]):
+        result = wiki.run(*command, "--emulate")
+        assert result.status == 2 and "the model needs sm90" in result.err

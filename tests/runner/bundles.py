@@ -3,7 +3,7 @@
 import shutil
 import textwrap
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -83,13 +83,13 @@ class Bundle:
         with (self.folder / "files" / file).open("a") as source:
             source.write("\n" + textwrap.dedent(text))
 
-    def run(self, *variants, seed=1, **options):
+    def run(self, *variants, seed=1, emulates=None, **options):
         """Has the worker serve one snippet, in this process."""
         wanted = snippet(*variants, **options)
         requests, said = iter([(wanted, ROUNDS, seed, {})]), []
         connection = SimpleNamespace(recv=requests.__next__, send=said.append)
         with suppress(StopIteration):
-            worker.serve(connection, self.folder, job_of(wanted))
+            worker.serve(connection, self.folder, replace(job_of(wanted), emulates=emulates))
         kind, *content = said[-1]
         if kind == "skip":
             return Report(skip=tuple(content))

@@ -16,7 +16,7 @@ from kwiki.emulator.syntax import (
 )
 
 _HEADER = re.compile(r"\.target\s[^\n]*\s*\.address_size\s+64")
-_SHARED_VARIABLE = re.compile(r"\.shared\s+(?:\.align\s+\d+\s+)?(?:\.\w+\s+)+([\w$]+)")
+_VARIABLE = re.compile(r"\.(?:shared|global)\s+(?:\.align\s+\d+\s+)?(?:\.\w+\s+)+([\w$]+)")
 _PRINTF = re.compile(r"\.extern\s+\.func\s*\([^)]*\)\s*vprintf\s*\([^)]*\)\s*;")
 
 
@@ -42,7 +42,15 @@ def _reachable(name: str, sites: dict[str, list[_Site]]) -> set[str]:
     return found
 
 
-def _scope(code: Code, guard: str | None, label: str, rejoins: bool) -> str:
+def _all_sites(names: Collection[str], sites: dict[str, list[_Site]]) -> list[_Site]:
+    return [site for name in names for site in sites[name]]
+
+
+def _uses_state(site: _Site) -> bool:
+    return site.form is not None and site.form.role is Role.STATEFUL
+
+
+def _scope(code: Code, guard: str | None = None, label: str = "", rejoins: bool = False) -> str:
     """On one line. The threads that a guard parts are brought together again, as they were."""
     lines = code.lines
     if guard:
@@ -58,7 +66,7 @@ def _prologue(may_be_cancelled: bool) -> str:
     code = Code()
     runs, is_cancelled = code.call("enter", may_be_cancelled, returns=True), code.register("pred")
     code.add(f"setp.eq.b32 {is_cancelled}, {runs}, 0; @{is_cancelled} ret;")
-    return _scope(code, None, "", rejoins=False)
+    return _scope(code)
 
 
 def _ending() -> Code:
@@ -112,25 +120,22 @@ def rewrite(ptx: str, model: str) -> str:
     found = list(functions(text))
     sites = {each.name: _sites(text[each.start : each.end]) for each in found}
 
-    def opcodes(name: str) -> set[str]:
-        reached = (site for each in _reachable(name, sites) for site in sites[each])
-        return {s.instruction.opcode for s in reached if s.form and s.form.role is Role.STATEFUL}
-
-    stateful = {each.name: opcodes(each.name) for each in found if each.is_kernel}
-    modelled = {each for name in stateful if stateful[name] for each in _reachable(name, sites)}
-    variables = set(_SHARED_VARIABLE.findall(text))
+    reached = {each.name: _reachable(each.name, sites) for each in found}
+    stateful = {name for name in sites if any(map(_uses_state, _all_sites(reached[name], sites)))}
+    # A function that is shared with such a kernel changes, so its other callers must enter too.
+    hooked = {each for name in stateful for each in reached[name]}
+    entering = {each.name for each in found if reached[each.name] & hooked}
+    variables = set(_VARIABLE.findall(text))
 
     pieces, done = [], 0
     for function in found:
         name, body = function.name, text[function.start : function.end]
-        # A function that no kernel calls must still assemble.
-        is_modelled = name in modelled or bool(opcodes(name))
+        is_modelled = name in (entering if function.is_kernel else hooked)
         new = "".join(_pieces(function, body, sites[name], is_modelled, variables))
-        if function.is_kernel and not modelled.isdisjoint(_reachable(name, sites)):
-            cancels = any("try_cancel" in opcode for opcode in stateful[name])
-            if not is_modelled:
-                new = "".join(_pieces(function, body, sites[name], True, variables))
-            new = f"{_prologue(cancels)}{new}{_scope(_ending(), None, '', rejoins=False)}"
+        if function.is_kernel and is_modelled:
+            opcodes = [site.instruction.opcode for site in _all_sites(reached[name], sites)]
+            prologue = _prologue(may_be_cancelled=any("try_cancel" in each for each in opcodes))
+            new = f"{prologue}{new}{_scope(_ending())}"
         buffer = f".local .align 16 .b8 {BUFFER}[512];" if BUFFER in new else ""
         pieces += [text[done : function.start], buffer, new]
         done = function.end

@@ -2,8 +2,10 @@
 
 import ctypes
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import IO
 
 from kwiki.emulator import MODEL_FAULT, SUSPECT_DESCRIPTOR
 from kwiki.emulator.syntax import Unsupported
@@ -33,6 +35,14 @@ def explained(error: Exception, printed: str, variant: str) -> Exception:
     return error
 
 
+def _printed_to(output: IO[bytes]) -> str:
+    """What a kernel prints goes first to the driver, and then to C's buffer."""
+    cuda.library().cuCtxSynchronize()
+    ctypes.CDLL(None).fflush(None)
+    output.seek(0)
+    return output.read().decode(errors="replace")
+
+
 class EmulatedSession(Session):
     @contextmanager
     def blame(self, variant: VariantJob, case: str) -> Iterator[None]:
@@ -42,13 +52,8 @@ class EmulatedSession(Session):
                     emulate_triton((self.bench.bundle / MODEL_PTX).read_text())
                 yield
             except Exception as error:
-                # What a kernel prints goes first to the driver, and then to C's buffer.
-                cuda.library().cuCtxSynchronize()
-                ctypes.CDLL(None).fflush(None)
-                output.seek(0)
-                better = explained(error, output.read().decode(errors="replace"), variant.name)
-                if better is error:
+                if (better := explained(error, _printed_to(output), variant.name)) is error:
                     raise
                 raise better from error
             finally:
-                ctypes.CDLL(None).fflush(None)
+                sys.stderr.write(_printed_to(output))  # The kernel's own printf must still show.
