@@ -38,7 +38,7 @@ def test_an_outside_kernel_is_right(name):
 
 
 def test_each_mistake_is_caught_by_name():
-    result = kwiki("verify", "tcgen05-mistakes", "--emulate", "--json")
+    result = kwiki("verify", "tcgen05-mistakes", "tcgen05-memory-mistakes", "--emulate", "--json")
     assert result.status == 0, result.err
     assert "Not run" not in result.err
     assert {each["status"] for each in result.json} == {"emulated"}

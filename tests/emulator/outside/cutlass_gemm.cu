@@ -75,11 +75,11 @@ static cudaError_t run(const Gemm::Arguments& arguments, cudaStream_t stream) {
 __device__ float alpha;
 __global__ void set_alpha(const float* a, const float* b) { alpha = *a * *b; }
 
-extern "C" cudaError_t cutlass_gemm(const void* a, const cutlass::float_ue4m3_t* a_scales,
-                                    const float* a_factor, const void* b,
-                                    const cutlass::float_ue4m3_t* b_scales, const float* b_factor,
-                                    Output* c, int64_t m, int64_t n, int64_t k,
-                                    cudaStream_t stream) {
+extern "C" cudaError_t cutlass_nvfp4(const void* a, const cutlass::float_ue4m3_t* a_scales,
+                                     const float* a_factor, const void* b,
+                                     const cutlass::float_ue4m3_t* b_scales, const float* b_factor,
+                                     Output* c, int64_t m, int64_t n, int64_t k,
+                                     cudaStream_t stream) {
   using Scales = Mainloop::Sm1xxBlkScaledConfig;
   Gemm::Arguments arguments = describe(a, b, c, m, n, k);
   arguments.mainloop.ptr_SFA = a_scales;
@@ -93,7 +93,7 @@ extern "C" cudaError_t cutlass_gemm(const void* a, const cutlass::float_ue4m3_t*
   return run(arguments, stream);
 }
 #else
-extern "C" cudaError_t cutlass_gemm(const void* a, const void* b, Output* c, int64_t m, int64_t n,
+extern "C" cudaError_t cutlass_bf16(const void* a, const void* b, Output* c, int64_t m, int64_t n,
                                     int64_t k, cudaStream_t stream) {
   constexpr bool kIsPlain = std::is_same_v<OutputLayout, RowMajor>;
   return run(kIsPlain ? describe(a, b, c, m, n, k) : describe(b, a, c, n, m, k), stream);
