@@ -42,3 +42,12 @@ def test_each_mistake_is_caught_by_name():
     assert result.status == 0, result.err
     assert "Not run" not in result.err
     assert {each["status"] for each in result.json} == {"emulated"}
+
+
+def test_launch_control_hands_tiles_over_even_in_a_grid_that_fits_the_gpu():
+    options = ["--problem", "gemm-bf16", "--check-case", "16x8x8", "--emulate", "--json"]
+    result = kwiki("bench", OUTSIDE.parent / "hands_over.cu", *options)
+    faults = {
+        each["name"]: each["fault"] and each["fault"]["code"] for each in result.json["kernels"]
+    }
+    assert faults == {"takes_rows_over": None, "drops_rows": "unwritten-output"}
