@@ -179,7 +179,8 @@ def _emulated_cases(claim: Claim, kind: ErrorBound, snippet: Snippet) -> list[st
     wanted = kind.cases or shared_cases(claim, snippet)
     cases = [case for case in wanted if all(case in each.emulated_cases for each in variants)]
     is_partial = kind.cases and cases != kind.cases
-    return [] if is_partial or kind.metric.startswith("vendor_") else cases
+    needs_gpu = kind.metric == HOST_COST or kind.metric.startswith("vendor_")
+    return [] if is_partial or needs_gpu else cases
 
 
 def _judge_emulated(unmeasured: Verdict, evidence: Evidence) -> Verdict:
