@@ -11,6 +11,7 @@ import fake_worker
 from kwiki.runner.bundle_run import require_fit
 from kwiki.runner.cuda import Device, model_of
 from kwiki.runner.faults import CannotRun
+from kwiki.runner.job import JOB_FORMAT, Job
 from kwiki.runner.supervisor import Supervisor
 from support import REPOSITORY, gpu
 
@@ -22,9 +23,13 @@ def snippet(*names, is_isolated=False):
     return SimpleNamespace(variants=variants, is_isolated=is_isolated)
 
 
+def job_for(architecture, emulates=None):
+    return Job(JOB_FORMAT, "test", architecture, 13, {}, [], emulates)
+
+
 @pytest.fixture
 def supervisor():
-    watching = Supervisor(Path(), None, hang_seconds=3, serve=fake_worker.serve)
+    watching = Supervisor(Path(), job_for("sm90"), hang_seconds=3, serve=fake_worker.serve)
     yield watching
     watching.stop()
 
@@ -55,10 +60,15 @@ def test_only_trusted_snippets_share_a_worker(supervisor):
     [("sm100", (13, 0), "wrong-architecture"), ("sm90", (12, 8), "driver-too-old")],
 )
 def test_a_machine_that_does_not_fit_is_told_why(architecture, driver, code):
-    require_fit(SimpleNamespace(architecture="sm90", cuda_major=13), H100, (13, 0))
+    require_fit(job_for("sm90"), H100, (13, 0))
     with pytest.raises(CannotRun) as raised:
-        require_fit(SimpleNamespace(architecture=architecture, cuda_major=13), H100, driver)
+        require_fit(job_for(architecture), H100, driver)
     assert raised.value.code == code
+
+
+def test_a_real_blackwell_is_no_host_for_the_model():
+    with pytest.raises(CannotRun, match="the model of sm100 runs only on sm90"):
+        require_fit(job_for("sm90", emulates="sm100"), Device(**gpu("b200", "sm100")), (13, 0))
 
 
 def test_gpu_models_that_differ_in_speed_have_different_names():
@@ -72,12 +82,13 @@ def test_gpu_models_that_differ_in_speed_have_different_names():
 
 
 def test_the_runner_imports_only_torch_and_the_standard_library():
-    imported = set()
-    for path in (REPOSITORY / "tools/kwiki/runner").glob("*.py"):
+    imported, parts = set(), ("runner", "emulator")
+    for path in (each for part in parts for each in REPOSITORY.glob(f"tools/kwiki/{part}/*.py")):
         for node in ast.walk(ast.parse(path.read_text(), feature_version=(3, 10))):
             if isinstance(node, ast.Import):
                 imported.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
                 imported.add(node.module)
-    outside = {name.split(".")[0] for name in imported if not name.startswith("kwiki.runner")}
+    own = tuple(f"kwiki.{part}" for part in parts)
+    outside = {name.split(".")[0] for name in imported if not name.startswith(own)}
     assert outside - sys.stdlib_module_names == {"torch"}

@@ -237,7 +237,7 @@ def _gpu_result(
     return Result(_status_of(estimate, kind, "measured"), None, estimate, conditions=conditions)
 
 
-def _host_cost(kind: ErrorBound, record: GpuRecord, cases: list[str]) -> float:
+def _host_cost(kind: ErrorBound, record: GpuRecord, cases: Sequence[str]) -> float:
     timings = record.variants[kind.variant].timings
     costs = [each.host_us for case, each in timings.items() if case in cases]
     if not (measured := [cost for cost in costs if cost is not None]):
