@@ -4,7 +4,7 @@ import pytest
 
 from kwiki.emulator import HOST_ARCHITECTURE
 from kwiki.measure.local import local_gpu
-from support import REPOSITORY, kwiki
+from support import REPOSITORY, kwiki, snippet_path
 
 pytestmark = [pytest.mark.gpu, pytest.mark.compiler]
 OUTSIDE = REPOSITORY / "tests/emulator/outside"
@@ -38,10 +38,18 @@ def test_an_outside_kernel_is_right(name):
 
 
 def test_each_mistake_is_caught_by_name():
-    result = kwiki("verify", "tcgen05-mistakes", "tcgen05-memory-mistakes", "--emulate", "--json")
+    result = kwiki("verify", "tcgen05-mistakes", "--emulate", "--json")
     assert result.status == 0, result.err
     assert "Not run" not in result.err
     assert {each["status"] for each in result.json} == {"emulated"}
+
+
+def test_a_deadlock_ends_as_a_message():
+    options = ["--problem", "gemm-bf16", "--entry", "lost_bytes", "--emulate", "--json"]
+    (kernel,) = kwiki("bench", snippet_path("tcgen05-mistakes/mistakes.cu"), *options).json[
+        "kernels"
+    ]
+    assert kernel["fault"]["message"].startswith("deadlock")
 
 
 def test_launch_control_hands_tiles_over_even_in_a_grid_that_fits_the_gpu():

@@ -11,7 +11,7 @@ def speaks(x, y):
     ctypes.CDLL(None).puts({said!r}.encode())
     {ending}
 """
-RIGHT, WRONG, TRAPS = "y.copy_(2 * x)", "y.copy_(x)", "raise RuntimeError('launch failure')"
+RIGHT, WRONG, TRAPS = "y.copy_(2 * x)", "y.copy_(x)", "stops_the_gpu(x, y)"
 
 
 def run(bundle, said, ending):
@@ -19,10 +19,11 @@ def run(bundle, said, ending):
     return bundle.run(variant("speaks", own_kernels=[], cases=[]), emulates="sm100")
 
 
-def test_a_fault_replaces_the_failed_launch_that_it_causes(bundle):
-    report = run(bundle, "tcgen05 fault: tensor memory is never freed", TRAPS)
+@pytest.mark.parametrize("ending", [RIGHT, WRONG, TRAPS])
+def test_a_fault_counts_whatever_follows_and_only_a_trap_costs_the_worker(bundle, ending):
+    report = run(bundle, "tcgen05 fault: tensor memory is never freed", ending)
     fault = {"code": "model-fault", "message": "tensor memory is never freed", "case": RAGGED}
-    assert report.is_spoilt and report.faults == {"speaks": fault}
+    assert (report.faults, report.is_spoilt) == ({"speaks": fault}, ending == TRAPS)
 
 
 def test_what_the_model_lacks_is_not_held_against_the_kernel(bundle):

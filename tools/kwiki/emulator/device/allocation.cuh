@@ -19,10 +19,10 @@ __device__ inline void require_peer() {
 // Returns the first column.
 __device__ inline uint32_t take_columns(Block& block, uint32_t columns) {
   require_allocation_size(columns);
-  if (fresh(block.has_relinquished)) fail("tcgen05.alloc follows relinquish_alloc_permit");
+  if (fresh(block.has_relinquished)) fault("tcgen05.alloc follows relinquish_alloc_permit");
   if (columns > fresh(block.last_allocation_columns))
-    fail("tcgen05.alloc asks for %d columns after %d, but a request may not grow", columns,
-         fresh(block.last_allocation_columns));
+    fault("tcgen05.alloc asks for %d columns after %d, but a request may not grow", columns,
+          fresh(block.last_allocation_columns));
   fresh(block.last_allocation_columns) = columns;
   uint32_t first;
   const auto has_taken = [&] {
@@ -70,9 +70,9 @@ KWIKI_INSTRUCTION void kwiki_dealloc(uint32_t address, uint32_t columns) {
     require_allocation_size(columns);
     require_allocated(own_rank(), span);
     if (address % kAllocationUnit || !field(fresh(block.first_units), span.first / 32, 1))
-      fail("tcgen05.dealloc names column %d, where no allocation starts", span.first);
+      fault("tcgen05.dealloc names column %d, where no allocation starts", span.first);
     if (is_in_use(span, /*counts_reads=*/true))
-      fail(
+      fault(
           "tcgen05.dealloc frees columns that an MMA or a copy may still use: wait for its commit");
     atomicAnd(&block.first_units, ~units_of(span));
     atomicAnd(&block.allocated, ~units_of(span));

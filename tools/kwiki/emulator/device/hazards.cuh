@@ -22,8 +22,10 @@ __device__ inline uint32_t units_of(Span span) {
 __device__ __noinline__ void require_allocated(uint32_t rank, Span span) {
   const int end = span.first + span.columns;
   const uint32_t allocated = fresh(block_at(rank).allocated);
-  if (span.columns == 0 || (end <= kColumns && (units_of(span) & ~allocated) == 0)) return;
-  fail(
+  if (span.columns == 0) return;
+  if (end > kColumns) fail("column %d lies past the allocation, and past tensor memory", end - 1);
+  if ((units_of(span) & ~allocated) == 0) return;
+  fault(
       "columns %d to %d lie past the allocation: the block of rank %d holds %d columns of tensor "
       "memory",
       span.first, end - 1, rank, __popc(allocated) * kAllocationUnit);
@@ -67,12 +69,12 @@ __device__ __noinline__ void require_waited(uint32_t rank, Span span, bool is_wr
   }
   const int last = span.first + span.columns - 1;
   if (loads && is_written)
-    fail(
+    fault(
         "missing tcgen05.wait::ld: columns %d to %d are overwritten while warp %d of rank %d may "
         "still be loading them",
         span.first, last, __ffs(loads) - 1, rank);
   if (stores)
-    fail(
+    fault(
         "missing tcgen05.wait::st: columns %d to %d are used while warp %d of rank %d may still "
         "be storing to them",
         span.first, last, __ffs(stores) - 1, rank);

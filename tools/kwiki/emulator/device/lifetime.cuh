@@ -58,7 +58,6 @@ KWIKI_INSTRUCTION uint32_t kwiki_enter(uint32_t may_be_cancelled) {
   sync_cluster();  // Every block has started, so its shared memory may be written.
   if (own_rank() == 0 && thread_index() == 0) {
     note_progress();
-    if (cluster_index() == 0) fresh(machine.has_suspected) = 0;
     const uint32_t first = take_seat(may_be_cancelled);
     for (uint32_t rank = 0; rank < cluster_size(); ++rank)
       store_shared(address_at(rank, kSeat), first);
@@ -93,8 +92,8 @@ KWIKI_INSTRUCTION void kwiki_leave() {
   if (atomicSub(&block.running_threads, 1) != 1) return;
   __threadfence();
   if (const uint32_t units = fresh(block.allocated))
-    fail("tensor memory is never freed: the block ends with %d columns allocated",
-         __popc(units) * kAllocationUnit);
+    fault("tensor memory is never freed: the block ends with %d columns allocated",
+          __popc(units) * kAllocationUnit);
   note_progress();
   for (uint32_t rank = 0; rank < cluster_size(); ++rank)
     wait_until([&] { return fresh(block_at(rank).running_threads) == 0; },

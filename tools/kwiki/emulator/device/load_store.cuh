@@ -39,16 +39,17 @@ __device__ __noinline__ void begin_access(const Access& access, bool is_store) {
   if (__shfl_sync(~0u, access.address, 0) != access.address)
     fail("the threads of warp %d give tcgen05.ld or st different addresses", warp);
   if (lane / 32 != warp % 4 || lane % lanes)
-    fail("warp %d names lane %d, but a warp reaches only its own lanes, here %d to %d", warp, lane,
-         warp % 4 * 32, warp % 4 * 32 + 31);
+    fault("warp %d names lane %d, but a warp reaches only its own lanes, here %d to %d", warp, lane,
+          warp % 4 * 32, warp % 4 * 32 + 31);
+  if (lane + lanes > kLanes) fail("an address names lane %d, past tensor memory", lane);
   const Span span = access.span();
   const int last = span.first + span.columns - 1;
   require_allocated(own_rank(), span);
   if (is_in_use(span, /*counts_reads=*/is_store))
-    fail(is_store ? "tcgen05.st writes columns %d to %d before the commit of an MMA that uses them"
-                  : "tcgen05.ld reads columns %d to %d before the commit of the MMA or copy that "
-                    "writes them has arrived",
-         span.first, last);
+    fault(is_store ? "tcgen05.st writes columns %d to %d before the commit of an MMA that uses them"
+                   : "tcgen05.ld reads columns %d to %d before the commit of the MMA or copy that "
+                     "writes them has arrived",
+          span.first, last);
   Block& block = own_block();
   for (int column = span.first + thread_index() % 16; column <= last; column += 16) {
     for (int half = 0; half < 2; ++half) {
@@ -72,7 +73,7 @@ KWIKI_INSTRUCTION void kwiki_ld(AccessShape shape, uint32_t address, int registe
     values[i] = is_packed ? (word & 0xFFFF) | access.word(block, i, 1) << 16 : word;
   }
   if (!__any_sync(~0u, is_written))
-    fail(
+    fault(
         "tcgen05.ld reads from column %d on, where nothing has been written: it names the wrong "
         "columns, or comes before the commit of their MMA",
         cell_at(address).column);

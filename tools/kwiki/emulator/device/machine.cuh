@@ -75,7 +75,8 @@ struct Block {
 struct Machine {
   Block blocks[kBlocks];
   uint32_t is_taken[kBlocks];
-  uint32_t has_failed, has_suspected;
+  uint32_t has_failed, is_speaking;
+  unsigned long long last_fault, last_suspicion;
   uint64_t last_progress;
 };
 
@@ -155,11 +156,27 @@ __device__ inline Block& own_block() { return block_at(own_rank()); }
 
 // The runner looks for these two prefixes.
 __device__ __noinline__ void say(const char* prefix, const char* format, const int (&numbers)[4]) {
+  while (atomicExch(&machine.is_speaking, 1))  // Or two threads' lines would mix.
+    __nanosleep(1000);
   printf(prefix);
   printf(format, numbers[0], numbers[1], numbers[2], numbers[3]);
   printf(" (block %d,%d,%d, thread %d)\n", blockIdx.x, blockIdx.y, blockIdx.z, thread_index());
+  atomicExch(&machine.is_speaking, 0);
 }
 
+// True once in each launch.
+__device__ inline bool is_first(unsigned long long& last_launch) {
+  unsigned long long launch;
+  asm("mov.u64 %0, %%gridid;" : "=l"(launch));
+  return fresh(last_launch) != launch + 1 && atomicExch(&last_launch, launch + 1) != launch + 1;
+}
+
+// For a broken rule. The kernel goes on, because stopping it would cost the process its context.
+__device__ __noinline__ void fault(const char* format, int a = 0, int b = 0, int c = 0, int d = 0) {
+  if (is_first(machine.last_fault)) say("tcgen05 fault: ", format, {a, b, c, d});
+}
+
+// For a fault after which the model cannot go on.
 __device__ __noinline__ void fail(const char* format, int a = 0, int b = 0, int c = 0, int d = 0) {
   if (atomicExch(&machine.has_failed, 1) == 0) {
     say("tcgen05 fault: ", format, {a, b, c, d});
@@ -170,9 +187,9 @@ __device__ __noinline__ void fail(const char* format, int a = 0, int b = 0, int 
   __trap();
 }
 
-// For what is nearly always a mistake but may be meant. It is shown if the output is wrong.
+// For what is nearly always a mistake but may be meant. It counts only if the output is wrong.
 __device__ __noinline__ void suspect(const char* format, int a = 0, int b = 0, int c = 0) {
-  if (atomicExch(&machine.has_suspected, 1) == 0) say("tcgen05 suspects: ", format, {a, b, c, 0});
+  if (is_first(machine.last_suspicion)) say("tcgen05 suspects: ", format, {a, b, c, 0});
 }
 
 __device__ inline uint64_t now() {

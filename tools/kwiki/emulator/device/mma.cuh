@@ -92,7 +92,7 @@ __device__ inline uint32_t scales_of(Block& block, Span span, Input input, int r
   const Cell cell = cell_of_scales(row, lane);
   const uint32_t word = fresh(block.tmem[span.first + cell.column][cell.lane]);
   if (word == kPoison)
-    fail(
+    fault(
         "wrong scale layout: the MMA reads the scales of row %d from lane %d of column %d, where "
         "nothing has been written",
         row, cell.lane, span.first + cell.column);
@@ -102,7 +102,7 @@ __device__ inline uint32_t scales_of(Block& block, Span span, Input input, int r
 __device__ inline float add_to_d(const Operation& mma, uint32_t d, float sum, int column) {
   if (!mma.accumulates) return sum;
   if (d == kPoison)
-    fail(
+    fault(
         "an MMA adds to column %d, where nothing has been written: the first MMA of a tile must "
         "not accumulate",
         column);

@@ -88,7 +88,7 @@ __device__ __noinline__ bool help(Queue& queue, uint32_t threads) {
   const uint32_t count = min(__popc(threads), kTasks - first);
   if (place == 0 && atomicAdd(&queue.finished_tasks, count) + count == kTasks) {
     if (checksum_of(operation) != operation.checksum)
-      fail(
+      fault(
           "shared memory changed under an MMA or a copy whose commit had not arrived: the stage "
           "at %d was reused too early, or read before its load had landed",
           MatrixDescriptor{operation.b ? operation.b : operation.a}.start());
