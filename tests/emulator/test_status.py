@@ -3,7 +3,8 @@
 import pytest
 
 from kwiki.corpus.wiki import load_wiki
-from support import CLAIM, KERNEL, MANIFEST, gpu
+from kwiki.site.contents import build_site
+from support import CLAIM, KERNEL, MANIFEST, PAGE, gpu
 
 RECORD = "snippets/scale/evidence/emulated/sm100.json"
 ERROR = {"error": {"variant": "scalar", "at_most": 0.001}}
@@ -38,17 +39,29 @@ def test_an_error_claim_is_emulated_and_a_speed_claim_stays_unmeasured(wiki):
     assert wiki.verdict(CLAIM)["status"] == "unmeasured"
 
 
-def test_every_view_says_emulated_and_none_names_the_host(wiki, tmp_path):
+def test_every_view_says_emulated_and_none_names_the_host(wiki):
     page = wiki.claim(ERROR, architectures=["sm100"])
     wiki.append(page, "Its error is {{claim:extra}}.\n")
     emulate(wiki)
     shown = wiki.run("show", "hw-claims").out
-    assert "on a model of sm100 (emulated)" in shown and "Not measured on a GPU." in shown
-    assert "emulated (unmeasured on sm100)" in wiki.run("claims").out
+    assert "1.0e-4 (emulated)" in shown and "Not measured on a GPU." in shown
+    listed = " ".join(wiki.run("claims").out.split())
+    assert "on a model of sm100" in listed and "emulated (unmeasured on sm100)" in listed
     for filters in ([], ["--architecture", "sm100"]):
         assert "hw-claims" in wiki.run("search", "--status", "emulated", *filters).out
         assert "hw-claims" not in wiki.run("search", "--status", "measured", *filters).out
     assert "H100" not in shown
+
+
+def test_the_site_marks_it_as_unproven(wiki):
+    page = wiki.claim(ERROR, architectures=["sm100"])
+    wiki.append(page, "Its error is {{claim:extra}}.\n")
+    emulate(wiki)
+    documents = build_site(wiki.root).documents
+    assert "kw-claim kw-emulated kw-unproven" in documents[page].html
+    assert "--all --emulate" in documents[page].html
+    assert any("correct on a model of sm100" in each.html for each in documents.values())
+    assert not any("kw-status kw-measured" in documents[each].html for each in (page, PAGE))
 
 
 @pytest.mark.parametrize(

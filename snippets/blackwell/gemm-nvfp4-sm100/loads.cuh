@@ -1,5 +1,4 @@
-// The arguments, the tensor maps and the loads of one step. Nothing here needs Blackwell, unless
-// the tiling is for a pair.
+// The arguments, the tensor maps and the loads of one step.
 #pragma once
 
 #include <cuda_bf16.h>

@@ -28,6 +28,8 @@ def claim_phrase(verdict: Verdict, implied_gpus: Collection[str] = ()) -> str:
         text = f"{'rejected' if kind.rejects else 'compiled'} for {targets}"
     elif verdict.status == "reported":
         text = f"{verdict.value_text()} (reported)"
+    elif verdict.status == "emulated":
+        text = f"{_figure(verdict, results[0])} (emulated)"
     elif verdict.status not in PROVEN:
         text = f"{_figures(verdict, results)} ({verdict.status})"
     elif _is_true_of_all(verdict, implied_gpus):
