@@ -51,11 +51,11 @@ starts:
     page: technique-tf32x3
     matters: Split each operand into two TF32 values, and add the partial sums outside the tensor cores.
   - task: FP8 GEMM with row scales, or for decoding
-    snippet: gemm-fp8-sweep
+    snippet: gemm-fp8-models
     page: kernel-fp8-scaled-gemm
     matters: With few tokens, swap A and B, use a deep ring, and split K only over idle SMs. Add every 128 products into FP32.
   - task: FP8 GEMM with block scales
-    snippet: gemm-fp8-block-scale
+    snippet: block-scale-models
     page: kernel-fp8-block-scale-gemm
     matters: Scale each step's sum while the other warpgroup multiplies. Choose the tile's width by counting waves.
   - task: Quantization to FP8

@@ -1,43 +1,10 @@
-// Two ways to write fragments of C^T to a row-major C. A fragment is 16 weights x 8 tokens, held
-// as two 8 x 8 halves: in each, a lane has one weight's results for two tokens, as a BF16 pair.
+// The other way to write the fragments of direct_store.cuh: through shared memory and TMA.
 #pragma once
 
+#include "fp8_gemm/direct_store.cuh"
 #include "operands.cuh"
 #include "tma.cuh"
 #include "warp_roles.cuh"
-
-// What a block writes of C: groups of 8 tokens, `token_stride` apart, by a range of weights.
-struct Window {
-  int first_token, token_stride;
-  int first_weight, end_weight;
-};
-
-// region: direct
-// Transposes in registers, until a lane holds four neighbouring weights of one token. Four lanes
-// then write 32 bytes, the size of a sector.
-template <int kCount>
-__device__ void store_directly(const Operands& operands, const uint2 (&fragments)[kCount],
-                               Window window, int warp) {
-  const int lane = threadIdx.x % 32;
-  const bool is_odd = lane % 2;
-  const int weight = window.first_weight + 16 * warp + 8 * is_odd + 2 * (lane & 2);
-#pragma unroll
-  for (int i = 0; i < kCount; ++i) {
-    uint2 halves = fragments[i];
-    asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(halves.x));
-    asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(halves.y));
-    const uint32_t traded = __shfl_xor_sync(~0u, is_odd ? halves.x : halves.y, 1);
-    const uint2 run = is_odd ? uint2{traded, halves.y} : uint2{halves.x, traded};
-    const int token = window.first_token + i * window.token_stride + lane / 4;
-    // A predicate, not a branch, so that the shuffles of several fragments overlap.
-    asm volatile(
-        "{\n.reg .pred inside;\nsetp.ne.b32 inside, %3, 0;\n"
-        "@inside st.global.v2.b32 [%0], {%1, %2};\n}" ::"l"(operands.c +
-                                                            int64_t{token} * operands.n + weight),
-        "r"(run.x), "r"(run.y), "r"(int{token < operands.m && weight < window.end_weight}));
-  }
-}
-// endregion: direct
 
 // Of a row of C in shared memory. The spare 16 bytes spread one stmatrix over all banks.
 __host__ __device__ constexpr int staging_pitch(int warps) { return 32 * warps + 16; }
