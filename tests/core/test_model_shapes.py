@@ -1,7 +1,9 @@
 """The snippets for real models time every shape that the models' configurations give."""
 
+import re
 from types import SimpleNamespace
 
+import pytest
 import yaml
 
 from support import REPOSITORY, real_wiki
@@ -33,12 +35,36 @@ def linear_layers(model):
 LAYERS = [layer for model in MODELS for layer in linear_layers(model)]
 
 
-def test_the_gemm_times_every_layer_at_every_batch():
+def sizes_of(snippet):
+    """Of its cases that are a shape."""
+    shapes = (re.match(r"\d+(x\d+)+", case) for case in real_wiki().snippets[snippet].cases)
+    return [tuple(map(int, each[0].split("x"))) for each in shapes if each]
+
+
+@pytest.mark.parametrize("snippet", ["gemm-models", "gemm-fp8-models", "block-scale-models"])
+def test_a_gemm_times_every_layer_at_every_batch(snippet):
     wanted = {f"{m}x{n}x{k}" for n, k in LAYERS for m in DATA["tokens"]}
-    assert set(real_wiki().snippets["gemm-models"].cases) == wanted
+    assert set(real_wiki().snippets[snippet].cases) == wanted
 
 
 def test_the_gradients_time_every_layer_from_2048_tokens():
     steps = [(m, n, k) for n, k in LAYERS for m in DATA["tokens"] if m >= 2048]
     wanted = {case for m, n, k in steps for case in (f"{m}x{k}x{n}x1", f"{n}x{k}x{m}x2")}
     assert set(real_wiki().snippets["gemm-models-backward"].cases) == wanted
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_attention_times_short_and_long_prompts_and_short_queries(model):
+    heads = model.num_attention_heads // model.split
+    lengths = [case[3:5] for case in sizes_of("attention-models") if case[1] == heads]
+    prompts = [queries for queries, keys in lengths if queries == keys]
+    assert min(prompts) <= 512 and max(prompts) >= 8192
+    assert any(32 * queries <= keys for queries, keys in lengths)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_the_row_kernels_time_one_row_and_many(model):
+    vocabulary = model.vocab_size // model.split
+    for snippet, width in [("rmsnorm-models", model.hidden_size), ("softmax-models", vocabulary)]:
+        counts = [rows for rows, columns in sizes_of(snippet) if columns == width]
+        assert min(counts) == 1 and max(counts) >= 700
