@@ -61,7 +61,7 @@ starts:
   - task: Quantization to FP8
     snippet: fp8-quantize
     page: technique-fine-grained-quantization
-    matters: Find a block's maximum and convert it in one pass. Write the scales in the GEMM's layout.
+    matters: Find a block's maximum and convert it in one pass. Write the scales in the GEMM's layout. Unfused, `torch.compile` is as fast.
   - task: Grouped GEMM
     snippet: grouped-gemm
     page: kernel-grouped-gemm

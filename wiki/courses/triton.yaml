@@ -27,7 +27,9 @@ steps:
   - page: kernel-nsa
     why: The first whole kernel is an attention forward pass, over blocks of keys that each token chooses.
   - page: kernel-attention-backward
-    why: The backward pass recomputes those tiles, and must add up results across programs.
+    why: The backward pass recomputes those tiles. Read this for the formulas, since its fastest kernel is in CUDA.
+  - page: technique-deterministic-attention
+    why: Here is that pass in Triton, with two ways to add up results across programs.
   - page: technique-chunk-parallelism
     why: A recurrence has no matrix product to give `tl.dot` until you cut it into chunks.
   - page: kernel-gated-delta-net
