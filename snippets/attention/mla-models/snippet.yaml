@@ -6,7 +6,7 @@ recommended: mla
 targets: [sm_90a]
 variants:
   mla:
-    summary: Picks a tile of 16, 32 or 64 heads, and plans and merges in the same launch
+    summary: Picks a tile of 16, 32 or 64 heads, and plans on the GPU
     source: mla-decode/mla.cu
     entry: mla_decode
     hard_data: true
