@@ -39,7 +39,7 @@ extern "C" int64_t attention_backward_workspace_bytes(int64_t batch, int64_t hea
 // [batch, heads, queries], in base e. Zero the workspace once, and give every stream its own.
 // `causal`, `window` and `cap` are as in the forward pass, and 0 turns each off.
 // `starts` is null, or is on the GPU and cuts a batch of 1 into `sequences`: it runs from 0 to the
-// number of tokens. Without a window, pass the longest length as one, which helps the plan.
+// number of tokens. Without a window, pass the longest length as `window`, for a better plan.
 extern "C" cudaError_t attention_backward(
     const void* q, const void* k, const void* v, const void* o, const void* d_o, const float* lse,
     void* dq, void* dk, void* dv, const int64_t* strides, void* workspace, int64_t workspace_size,
