@@ -93,7 +93,8 @@ def test_no_labels_collide_in_a_chart_of_many_cases(visit, wiki, build):
 def test_no_labels_collide_in_the_fp8_sweep(visit, real_site, kind):
     def has_it(path):
         html = path.read_text()
-        return f'data-chart="{kind}"' in html and "kw-dense" in html
+        is_fp8 = "fp8" in str(path.relative_to(real_site))
+        return is_fp8 and f'data-chart="{kind}"' in html and "kw-dense" in html
 
     address = next(filter(has_it, sorted(real_site.rglob("*.html")))).relative_to(real_site)
     page = visit(real_site, str(address), **PHONE)
