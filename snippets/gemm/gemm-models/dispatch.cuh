@@ -4,37 +4,6 @@
 #include "choose.cuh"
 #include "launch.cuh"
 
-// Asked once for each device and thread, since asking takes longer than a launch.
-template <typename Element>
-cudaError_t describe_gpu(const Gpu** gpu) {
-  constexpr int kMaxDevices = 64;
-  static thread_local Gpu known[kMaxDevices];
-  int device = 0;
-  RETURN_IF_ERROR(cudaGetDevice(&device));
-  REQUIRE(device < kMaxDevices, "this machine has too many GPUs");
-  *gpu = &known[device];
-  if (known[device].clusters[1] > 0) return cudaSuccess;
-
-  Gpu found;
-  int kilohertz = 0, bus_bits = 0;
-  RETURN_IF_ERROR(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, device));
-  RETURN_IF_ERROR(cudaDeviceGetAttribute(&bus_bits, cudaDevAttrGlobalMemoryBusWidth, device));
-  found.dram_bytes_per_ns = 2e-6f * kilohertz * bus_bits / 8;
-  const auto kernel = linear_kernel<Design<Element, kMaxWidth, WgmmaMajor::kK, WgmmaMajor::kK>>;
-  RETURN_IF_ERROR(
-      cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kSharedBytes));
-  for (unsigned blocks = 1; blocks <= kMaxCluster; ++blocks) {
-    cudaLaunchAttribute size = {cudaLaunchAttributeClusterDimension};
-    size.val.clusterDim = {blocks, 1, 1};
-    const cudaLaunchConfig_t config = {
-        dim3(blocks), dim3(3 * kWarpgroupThreads), kSharedBytes, nullptr, &size, 1};
-    RETURN_IF_ERROR(cudaOccupancyMaxActiveClusters(&found.clusters[blocks], kernel, &config));
-  }
-  REQUIRE(found.clusters[1] > 0, "no block of this size fits on this GPU");
-  known[device] = found;
-  return cudaSuccess;
-}
-
 template <typename Element>
 cudaError_t launch_any(const Operands<Element>& operands, cudaStream_t stream) {
   if (operands.output.rows == 0) return cudaSuccess;  // An empty batch.
@@ -51,6 +20,7 @@ cudaError_t launch_any(const Operands<Element>& operands, cudaStream_t stream) {
   REQUIRE(!shape.weights_transposed || weights.transposed().has_aligned_rows(),
           "if A is contiguous along M, B must be contiguous along N");
   const Gpu* gpu = nullptr;
-  RETURN_IF_ERROR(describe_gpu<Element>(&gpu));
+  const auto kernel = linear_kernel<Design<Element, kMaxWidth, WgmmaMajor::kK, WgmmaMajor::kK>>;
+  RETURN_IF_ERROR((describe_gpu<3 * kWarpgroupThreads, kSharedBytes>(&gpu, kernel)));
   return launch_plan(operands, shape, plan_for(shape, *gpu), stream);
 }

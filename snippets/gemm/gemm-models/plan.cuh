@@ -5,13 +5,13 @@
 #include <cmath>
 #include <cstdint>
 
+#include "gemm/gpu.cuh"
 #include "grid.cuh"
 
 constexpr int kStepK = 64;
 constexpr int kRowBytes = 128;  // Of a box in shared memory, whichever dimension is contiguous.
 constexpr int kWarpgroupRows = 64;
 constexpr int kWidthStep = 16, kLeastUnswappedWidth = 64, kMaxWidth = 256;
-constexpr int kMaxCluster = 8;  // The largest that is portable.
 constexpr int kMinStages = 4, kMaxStages = 16;
 constexpr int kBarrierBytes = 1024, kSharedBytes = 227 * 1024, kHalfSharedBytes = 113 * 1024;
 
@@ -34,13 +34,6 @@ struct Shape {
     return swapped ? weights_transposed : tokens_transposed;
   }
   bool is_right_transposed(bool swapped) const { return is_left_transposed(!swapped); }
-};
-
-struct Gpu {
-  // By their size, how many run at once. A cluster must fit in one of the chip's groups of SMs, so
-  // 132 SMs hold only 30 clusters of four.
-  int clusters[kMaxCluster + 1] = {};
-  float dram_bytes_per_ns = 0;
 };
 
 // region: tiling

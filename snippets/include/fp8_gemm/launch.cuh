@@ -133,42 +133,13 @@ cudaError_t launch_tiling(const Layer& layer, const Source& source, Tiling tilin
   return launch<D, Scales<D>>(layer, source, tiling, gpu, stream);
 }
 
-// Asked once for each device and thread, since asking takes longer than a launch.
-template <typename Kernel>
-cudaError_t describe_gpu(const Gpu** gpu, Kernel kernel) {
-  constexpr int kMaxDevices = 64;
-  static thread_local Gpu known[kMaxDevices];
-  int device = 0;
-  RETURN_IF_ERROR(cudaGetDevice(&device));
-  REQUIRE(device < kMaxDevices, "this machine has too many GPUs");
-  *gpu = &known[device];
-  if (known[device].clusters[1] > 0) return cudaSuccess;
-
-  Gpu found;
-  int kilohertz = 0, bus_bits = 0;
-  RETURN_IF_ERROR(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, device));
-  RETURN_IF_ERROR(cudaDeviceGetAttribute(&bus_bits, cudaDevAttrGlobalMemoryBusWidth, device));
-  found.dram_bytes_per_ns = 2e-6f * kilohertz * bus_bits / 8;
-  RETURN_IF_ERROR(
-      cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kSharedBytes));
-  for (unsigned size = 1; size <= kMaxSplit; ++size) {
-    cudaLaunchAttribute cluster = {cudaLaunchAttributeClusterDimension};
-    cluster.val.clusterDim = {size, 1, 1};
-    const cudaLaunchConfig_t config = {
-        dim3(size), dim3(kWarpgroupThreads), kSharedBytes, nullptr, &cluster, 1};
-    RETURN_IF_ERROR(cudaOccupancyMaxActiveClusters(&found.clusters[size], kernel, &config));
-  }
-  REQUIRE(found.clusters[1] > 0, "no block of this size fits on this GPU");
-  known[device] = found;
-  return cudaSuccess;
-}
-
 template <template <typename> typename Scales, typename Source>
 cudaError_t launch_any(const Layer& layer, const Source& source, cudaStream_t stream) {
   using D = DesignAt<0>;
   RETURN_IF_ERROR(check(layer));
   const Gpu* gpu = nullptr;
-  RETURN_IF_ERROR(describe_gpu(&gpu, scaled_kernel<D, Scales<D>>));
+  RETURN_IF_ERROR(
+      (describe_gpu<kWarpgroupThreads, kSharedBytes>(&gpu, scaled_kernel<D, Scales<D>>)));
   const Tiling tiling = recall_tiling</*kScalesSteps=*/Scales<D>::kStagedBytes != 0>(layer, *gpu);
   return launch_tiling<Scales>(layer, source, tiling, *gpu, stream);
 }

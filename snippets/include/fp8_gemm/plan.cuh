@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <numeric>
 
+#include "gemm/gpu.cuh"
 #include "grid.cuh"
 #include "layer.cuh"
 
@@ -13,7 +14,7 @@ constexpr int kWarpRows = 16;
 constexpr int kWarpgroupRows = 64;
 constexpr int kMaxRows = 2 * kWarpgroupRows;
 constexpr int kWidestShortTile = 128;  // Wider upright tiles always have 128 rows.
-constexpr int kMaxSplit = 8;           // The largest portable cluster.
+constexpr int kMaxSplit = kMaxCluster;
 
 // A kernel is compiled for each of these.
 struct Kind {
@@ -38,13 +39,6 @@ struct Tiling {
   int weights() const { return kind.is_swapped ? rows : kind.columns; }
   int warpgroups() const { return ceil_div(rows, kWarpgroupRows); }
   int cluster_size() const { return split * sharers; }
-};
-
-struct Gpu {
-  // By their size, how many run at once. A cluster must fit in one of the chip's groups of SMs, so
-  // 132 SMs hold only 30 clusters of four.
-  int clusters[kMaxSplit + 1] = {};
-  float dram_bytes_per_ns = 0;
 };
 
 // region: estimate
