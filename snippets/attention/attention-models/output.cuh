@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "arguments.cuh"
+#include "quad_transpose.cuh"
 #include "softmax.cuh"
 
 struct Row {
@@ -31,21 +32,6 @@ struct Output {
   }
 };
 
-// Word j of lane i trades places with word i of lane j, within each quad of lanes.
-__device__ inline void transpose_quad(uint32_t (&words)[4]) {
-#pragma unroll
-  for (int bit = 1; bit <= 2; bit *= 2) {
-    const bool is_upper = threadIdx.x & bit;
-#pragma unroll
-    for (int j = 0; j < 4; ++j) {
-      if (j & bit) continue;
-      const uint32_t other = __shfl_xor_sync(~0u, is_upper ? words[j] : words[j + bit], bit);
-      words[j] = is_upper ? other : words[j];
-      words[j + bit] = is_upper ? words[j + bit] : other;
-    }
-  }
-}
-
 // The whole warp calls this. A lane holds 2 of every 8 columns, and trades them for 8 in a row.
 template <typename Format, int kOutputs>
 __device__ void store_row(const Output& output, Row row, bool exists, const float (&sums)[kOutputs],
@@ -62,8 +48,8 @@ __device__ void store_row(const Output& output, Row row, bool exists, const floa
       const int i = 4 * (chunk + j) + 2 * half;
       words[j] = round_pair<Format>(sums[i] * inverse_sum, sums[i + 1] * inverse_sum);
     }
-    transpose_quad(words);
-    if (exists) chunks[chunk] = {words[0], words[1], words[2], words[3]};
+    const uint4 values = transpose_in_quad(words);
+    if (exists) chunks[chunk] = values;
   }
 }
 

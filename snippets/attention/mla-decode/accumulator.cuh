@@ -3,6 +3,7 @@
 
 #include "cluster.cuh"
 #include "mbarrier_bounded.cuh"
+#include "quad_transpose.cuh"
 #include "stage_ring.cuh"
 #include "warp_roles.cuh"
 #include "wgmma.cuh"
@@ -40,22 +41,6 @@ __device__ void fill_stages(Shared& shared, const Parameters& p) {
 #pragma unroll 1
   for (int stage = 0; stage < kStages; ++stage)
     fill_stage<kCluster>(shared, p, stage, take_load(shared, p));
-}
-
-// A quad of lanes holds four chunks, a word of each in each lane. This gives each lane one chunk.
-__device__ inline uint4 transpose_in_quad(uint32_t (&words)[4]) {
-#pragma unroll
-  for (int bit = 1; bit <= 2; ++bit) {
-    const bool is_upper = threadIdx.x & bit;
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      if (i & bit) continue;
-      const uint32_t got = __shfl_xor_sync(~0u, is_upper ? words[i] : words[i + bit], bit);
-      words[i] = is_upper ? got : words[i];
-      words[i + bit] = is_upper ? words[i + bit] : got;
-    }
-  }
-  return {words[0], words[1], words[2], words[3]};
 }
 
 template <bool kIsPart>
